@@ -22,3 +22,5 @@ class Source:
     """Headers whose values are stored only as a hash."""
     has_settings: bool = True
     """Whether a refusal may point to its `columns` and `encoding` settings."""
+    sheets: tuple[str, ...] = ()
+    """The sheets of a workbook to read. With none, every visible sheet is."""

@@ -3,7 +3,7 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -21,8 +21,9 @@ _ZERO_PADDED = re.compile(r"0{2,}")
 Line = tuple[int, list[str]]
 
 
-def read_workbook(stream: IO[bytes], source: Source) -> Iterator[Rows]:
-    blocks = _blocks(stream, source)
+def read_workbook(stream: IO[bytes], source: Source, note: Callable[[str], None] = lambda _: None) -> Iterator[Rows]:
+    """Calls `note` for each part that is not read, with a reason that reads after the file's path."""
+    blocks = _blocks(stream, source, note)
     while True:
         try:
             # openpyxl warns of styles and extensions that it would lose on saving, which we never do.
@@ -39,11 +40,12 @@ def read_workbook(stream: IO[bytes], source: Source) -> Iterator[Rows]:
         yield rows
 
 
-def _blocks(stream: IO[bytes], source: Source) -> Iterator[Rows]:
+def _blocks(stream: IO[bytes], source: Source, note: Callable[[str], None]) -> Iterator[Rows]:
     import openpyxl
 
     _check_size(stream)
     candidates: list[list[str]] = []
+    unread: list[str] = []
     has_header = False
     with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as workbook:
         for sheet in workbook.worksheets:
@@ -56,8 +58,13 @@ def _blocks(stream: IO[bytes], source: Source) -> Iterator[Rows]:
                     yield from _records(lines, bind(fields, source))
                     break
                 candidates.append(fields)
+            else:
+                if any(not is_blank(fields) for _, fields in _lines(sheet)):
+                    unread.append(sheet.title)
     if not has_header:
         raise no_header(candidates, source)
+    for title in unread:
+        note(f"the sheet {title!r} has no header and is not read; name its columns, or leave it out with `sheets`")
 
 
 def _check_size(stream: IO[bytes]) -> None:
