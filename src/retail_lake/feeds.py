@@ -28,6 +28,7 @@ _ANY_SALE = {
     "currency": "Currency",
     "store": "StoreID",
     "discount": "LineDiscount",
+    "discount_rate": "DiscountRate",
     "amount": "LineAmount",
     **RARE,
 }

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from pathlib import PurePath
-
-from dateutil import parser
 
 from retail_lake.config import Settings
 from retail_lake.errors import LakeError
 from retail_lake.intake import Source, read_table
+from retail_lake.notation import Unreadable, read_number, read_time
+from retail_lake.notation.numbers import foreign_signs
 from retail_lake.storage import Folder, is_remote
 
 DEFAULT_NAME = "fx_rates.csv"
@@ -21,7 +21,7 @@ SOURCE = Source(
     (("date",), ("currency",), ("rate",)),
     has_settings=False,
 )
-SMALLEST, LARGEST = Decimal("1e-10"), Decimal("1e9")
+PLACES, LARGEST = 10, 10**9
 
 # By currency and first day.
 Rates = Mapping[tuple[str, date], Decimal]
@@ -63,22 +63,25 @@ def _currency(text: str) -> str:
 
 
 def _day(text: str) -> date:
-    found = re.fullmatch(r"(19[7-9]\d|20\d\d)[-/.](\d\d?)[-/.](\d\d?)([ T]0?0:00(:00(\.0+)?)?Z?)?", text.strip())
-    # With a month's name, a day and a whole year there is nothing for the parser to guess.
-    if re.fullmatch(r"(\d\d?\w*\W+[A-Za-z]{3,}|[A-Za-z]{3,}\W+\d\d?\w*)\W+(19[7-9]\d|20\d\d)", text.strip()):
-        return parser.parse(text).date()
-    if not found:
+    try:
+        start = read_time(text)
+    except Unreadable:
+        start = None
+    if start is None or start.time() != time(0) or start.utcoffset():
         raise ValueError(f"write the date `{text}` year first, as 2026-02-13")
-    return date(int(found[1]), int(found[2]), int(found[3]))
+    return start.date()
 
 
 def _rate(text: str, separator: str | None) -> Decimal:
-    text = text.strip()
     # Rates often have three decimals, so only a mark that is foreign to the file's kind is in doubt.
-    foreign = "[.]" if separator == ";" else ","
-    if re.fullmatch(rf"[1-9]\d{{0,2}}{foreign}\d{{3}}", text):
-        raise ValueError(f"the rate `{text}` is ambiguous; add a zero after it, or drop the thousands separator")
-    is_number = re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text)
-    if not is_number or not SMALLEST <= (rate := Decimal(text.replace(",", "."))) < LARGEST:
-        raise ValueError(f"`{text}` is not a rate above zero and below {LARGEST:,f}")
-    return rate.quantize(SMALLEST)
+    own, foreign = (",", ".") if separator == ";" else (".", ",")
+    try:
+        rate = read_number(text, decimal=None if foreign in text else own, places=PLACES)
+    except Unreadable as error:
+        if error.fault == "ambiguous":
+            remedy = "add a zero after it, or drop the thousands separator"
+            raise ValueError(f"the rate `{text.strip()}` is ambiguous; {remedy}") from None
+        rate = None
+    if rate is None or not 0 < rate < LARGEST or foreign_signs(text, currency=""):
+        raise ValueError(f"`{text.strip()}` is not a rate above zero and below {LARGEST:,}")
+    return rate

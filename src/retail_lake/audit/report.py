@@ -22,6 +22,8 @@ class RunReport:
     unknown_columns: dict[str, list[str]] = field(default_factory=dict)
     # Why someone should look at a run that is done; the command line exits with 3 for these.
     alarms: list[str] = field(default_factory=list)
+    # What is worth saying, and is no cause for alarm.
+    notes: list[str] = field(default_factory=list)
     # Seconds by step.
     timings: dict[str, float] = field(default_factory=dict)
     # What the lake holds after a run that was audited.

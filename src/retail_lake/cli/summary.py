@@ -63,7 +63,8 @@ def say_report(report: RunReport, landing: str) -> None:
     elif report.totals:
         say("No new rows landed. The lake now holds:\n")
         _say_counts(report.totals)
-    notes = [f"{name}: {remark}" for name, counts in report.feeds.items() for remark in _remarks(counts)]
+    notes = [*report.notes]
+    notes += [f"{name}: {remark}" for name, counts in report.feeds.items() for remark in _remarks(counts)]
     notes += [
         f"{name}: unknown columns were left out: {_some_of(columns)}. To keep one, name it in `extra_columns`."
         for name, columns in report.unknown_columns.items()

@@ -14,9 +14,12 @@ from retail_lake.config.shaping import Shaping, kept_name
 from retail_lake.feeds import KINDS, MOVEMENT_TYPES, KindName
 from retail_lake.intake import Source
 from retail_lake.intake.headers import match_key
+from retail_lake.notation.times import COUNTS, pattern_rewrites
 
 ONLY_FOR = {
-    **dict.fromkeys(("order_columns", "prices_include_tax", "non_product_codes"), ("web", "pos")),
+    **dict.fromkeys(
+        ("order_columns", "prices_include_tax", "non_product_codes", "anonymous_customers"), ("web", "pos")
+    ),
     "movement_types": ("inventory",),
     "database": ("products",),
 }
@@ -50,22 +53,41 @@ class Feed(Shaping):
     personal_columns: tuple[str, ...] = ()
     extra_columns: Literal["all"] | tuple[str, ...] = ()
     encoding: str = "utf-8"
+    sheets: tuple[str, ...] = ()
     date_order: Literal["dmy", "mdy"] | None = None
+    date_format: str | None = None
     decimal: Literal[".", ","] | None = None
     timezone: str = "UTC"
     currency: Currency
     identical_lines: Literal["collapse", "keep"]
     negative_quantity: Literal["reject", "return"]
-    redelivery: Literal["line", "invoice"] = "line"
+    zero_price: Literal["reject", "keep"] = "reject"
+    negative_price: Literal["reject", "discount"] = "reject"
+    invoice_scope: Literal["feed", "store", "store_day"] = "feed"
+    redelivery: Literal["line", "invoice", "period"] = "line"
     return_pattern: str = r"^C(\d+)$"
     customer_namespace: str
+    anonymous_customers: tuple[str, ...] = ()
     non_product_codes: tuple[str, ...] = ()
     movement_types: Mapping[str, str] = {}
     orders_from: str = "web"
     database: Database | None = None
     expect_every: timedelta | None = Field(None, gt=timedelta(0))
+    future_margin: timedelta = Field(timedelta(days=2), ge=timedelta(0), le=timedelta(days=50_000))
 
-    @field_validator("expect_every", mode="before")
+    @field_validator("sheets", "anonymous_customers", mode="before")
+    @classmethod
+    def _one_or_a_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str | int) else given or []
+
+    @field_validator("date_format")
+    @classmethod
+    def _known_format(cls, date_format: str | None) -> str | None:
+        if date_format is not None and date_format not in COUNTS:
+            pattern_rewrites(date_format)
+        return date_format
+
+    @field_validator("expect_every", "future_margin", mode="before")
     @classmethod
     def _as_duration(cls, given: Any) -> Any:
         # Pydantic writes a duration out as ISO 8601, and reads that itself.
@@ -104,7 +126,7 @@ class Feed(Shaping):
             raise ValueError(r"needs a group round the order's id, as in ^C(\d+)$")
         return pattern
 
-    @field_validator("non_product_codes")
+    @field_validator("non_product_codes", "anonymous_customers")
     @classmethod
     def _as_ids(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted({code.strip().upper() for code in codes}))
@@ -138,6 +160,8 @@ class Feed(Shaping):
         for name, kinds in ONLY_FOR.items():
             if getattr(self, name) and self.kind not in kinds:
                 raise ValueError(f"`{name}` is for feeds of the kind {' or '.join(kinds)}")
+        if self.redelivery == "period" and self.kind not in ("web", "pos"):
+            raise ValueError("`redelivery: period` is for feeds of the kind web or pos")
         if self.database and (own := sorted(self.derive.keys() & {"StockCode", "IsDeleted"})):
             raise ValueError(f"derive.{own[0]}: a `database` needs this column as it is; work it out in a view there")
         for name, expression in self.derived.items():

@@ -40,6 +40,7 @@ def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[s
         "currency": currency,
         "identical_lines": "keep" if is_till else "collapse",
         "negative_quantity": "return" if is_till else "reject",
+        "invoice_scope": "store" if is_till else "feed",
         "customer_namespace": name,
     }
     return {**defaults, **given, "name": name}

@@ -1,7 +1,7 @@
 """Finance's file of totals: net revenue in the reporting currency, by month and perhaps by feed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -10,6 +10,8 @@ from pathlib import Path
 from retail_lake.config import refuse_unknown
 from retail_lake.errors import SettingsError
 from retail_lake.intake import RefusedFile, Source, read_table
+from retail_lake.notation import Unreadable, read_number, read_time
+from retail_lake.notation.numbers import foreign_signs
 from retail_lake.storage import Folder
 
 SOURCE = Source(
@@ -25,12 +27,6 @@ SOURCE = Source(
 )
 MOST_BYTES = 10 * 2**20
 MONTH_FORMS = ("%Y %m", "%m %Y", "%b %Y", "%B %Y", "%b %y", "%B %y", "%Y %b", "%Y %B")
-DAY_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %B %Y", "%d %b %y")
-DAY_FORMS_IN_WORDS = ("%b %d %Y", "%B %d %Y")
-BY_DECIMAL_MARK = {
-    ".": r"(\d+|[1-9]\d{0,2}(?:,\d{2})*(?:[, ']\d{3})+)(?:\.(\d+))?",
-    ",": r"(\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?",
-}
 
 # By month and feed. With no feed, the total is that of all of them.
 Totals = dict[tuple[date, str | None], Decimal]
@@ -70,12 +66,19 @@ def _feed(text: str, feeds: Collection[str]) -> str | None:
     return name
 
 
-def _readings(text: str, forms: Collection[str]) -> list[date]:
-    days = []
-    for form in forms:
+def _named_months(text: str) -> Iterator[date]:
+    words = re.sub(r"(?i)\bsept\b", "sep", re.sub(r"^(\d{4})(\d\d)$", r"\1 \2", re.sub(r"[-/., ]+", " ", text)))
+    for form in MONTH_FORMS:
         with suppress(ValueError):  # It is not in this form.
-            days.append(datetime.strptime(text, form).date())
-    return [day for day in days if 1970 <= day.year < 2100]
+            if 1970 <= (first := datetime.strptime(words, form).date()).year < 2100:
+                yield first
+
+
+def _ends_of_months(text: str) -> Iterator[date]:
+    for order in ("dmy", "mdy"):
+        with suppress(Unreadable):  # It is no day in this order.
+            if (day := read_time(text, date_order=order)) and 1 in (day.day, (day + timedelta(days=1)).day):
+                yield day.date()
 
 
 def _month(text: str) -> date:
@@ -83,29 +86,21 @@ def _month(text: str) -> date:
 
     That also leaves 01/02/2026 only one reading, since 2 January is neither.
     """
-    words = re.sub(r"[-/., ]+", " ", re.sub(r"[ T]\d\d?:\d\d.*", "", text))
-    words = re.sub(r"(?i)\bsept\b", "sep", re.sub(r"^(\d{4})(\d\d)$", r"\1 \2", words))
-    days = _readings(words, DAY_FORMS + DAY_FORMS_IN_WORDS)
-    ends = [day for day in days if 1 in (day.day, (day + timedelta(days=1)).day)]
-    months = {day.replace(day=1) for day in (*_readings(words, MONTH_FORMS), *ends)}
+    months = {day.replace(day=1) for day in (*_named_months(text), *_ends_of_months(text))}
     if len(months) != 1:
         raise ValueError(f"`{text}` is not clearly one month; write it as 2026-02")
     return months.pop()
 
 
 def _amount(text: str, separator: str | None, currency: str) -> Decimal:
-    bare = re.sub(rf"[£$€₹¥]|Rs\.?|{currency}", "", " ".join(text.split())).strip()
-    bare = bare.translate(str.maketrans("\u2212\u2019", "-'"))
-    if bare == "-":  # Zero, in a spreadsheet's accounting format.
-        return Decimal(0)
-    negative = re.fullmatch(r"\((.+)\)|-(.+)|(.+)-", bare)
-    digits = ("".join(negative.groups("")) if negative else bare.removeprefix("+")).strip()
-    # As in a feed, a file that is split on commas does not use them as its decimal mark.
-    marks = "." if separator == "," and "," not in digits else ".,"
-    found = filter(None, (re.fullmatch(BY_DECIMAL_MARK[mark], digits) for mark in marks))
-    amounts = {Decimal(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0")) for match in found}
-    if not amounts:
+    try:
+        # A dash is zero, in a spreadsheet's accounting format.
+        written = " ".join(re.sub(r"^(\D*)-(\D*)$", r"\g<1>0\2", text).split())
+        amount = read_number(written, currency=currency, separator=separator)
+    except Unreadable as error:
+        if error.fault == "ambiguous":
+            raise ValueError(f"the amount `{text}` is ambiguous; write it with two decimals") from None
+        amount = None
+    if amount is None or foreign_signs(text, currency):
         raise ValueError(f"`{text}` is not an amount in {currency}")
-    if len(amounts) > 1:
-        raise ValueError(f"the amount `{text}` is ambiguous; write it with two decimals")
-    return -amounts.pop() if negative else amounts.pop()
+    return amount
