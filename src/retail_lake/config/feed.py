@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
 
+from retail_lake.config.meanings import meanings
 from retail_lake.config.model import Currency, Model, duration, refuse_unknown
 from retail_lake.config.shaping import Shaping, kept_name
 from retail_lake.feeds import KINDS, MOVEMENT_TYPES, KindName
@@ -203,4 +204,6 @@ class Feed(Shaping):
             encoding=self.encoding,
             copies=frozenset(copies),
             personal=self.personal_columns,
+            sheets=self.sheets,
+            meanings=meanings(kind, self),
         )

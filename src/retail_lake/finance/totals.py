@@ -24,6 +24,7 @@ SOURCE = Source(
     },
     (("month",), ("net_revenue",)),
     has_settings=False,
+    meanings={"month": "text", "feed": "text", "net_revenue": "total"},
 )
 MOST_BYTES = 10 * 2**20
 MONTH_FORMS = ("%Y %m", "%m %Y", "%b %Y", "%B %Y", "%b %y", "%B %y", "%Y %b", "%Y %B")

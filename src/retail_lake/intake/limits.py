@@ -3,6 +3,7 @@
 # A file beyond one of these is refused.
 MAX_RECORD_SIZE = 2**20
 MAX_COLUMNS = 2_000
+MAX_SHEET_COLUMNS = 2**14
 MAX_WORKBOOK_BYTES = 2 * 2**30
 
 # The header is among this many opening lines; the lines after it show whether records end with a separator.

@@ -1,8 +1,16 @@
 """What a caller tells intake about one kind of file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+# What a column holds, which settles how a workbook's numbers and merged cells are read:
+#   text        an id, a time or words
+#   rate        a number that is true of each line, such as a price
+#   total       a number that adds up over lines, and that each line needs, such as a quantity
+#   adjustment  a number that adds up over lines, and where a blank is none, such as a discount
+#   extra       a user's own column, which may be any of these
+Meaning = Literal["text", "rate", "total", "adjustment", "extra"]
 
 
 @dataclass(frozen=True)
@@ -23,4 +31,6 @@ class Source:
     has_settings: bool = True
     """Whether a refusal may point to its `columns` and `encoding` settings."""
     sheets: tuple[str, ...] = ()
-    """The sheets of a workbook to read. With none, every visible sheet is."""
+    """The sheets of a workbook to read, as titles or patterns. With none, every visible sheet is."""
+    meanings: Mapping[str, Meaning] = field(default_factory=dict)
+    """By our name. A column that is left out is read as a rate."""

@@ -1,0 +1,34 @@
+"""What each of a feed's columns holds. A workbook's numbers and merged cells are read by it."""
+
+from collections.abc import Mapping
+
+from retail_lake.config.shaping import Shaping, kept_name
+from retail_lake.expressions import input_name
+from retail_lake.feeds import RARE, Kind
+from retail_lake.intake.headers import match_key
+from retail_lake.intake.source import Meaning
+
+_RATES = ("unit_price", "unit_cost", "discount_rate", "tax_rate", "stock_level", "weight_kg", "storage_temp_c")
+# By role. The others are text.
+_NUMBERS: Mapping[str, Meaning] = {
+    **dict.fromkeys(_RATES, "rate"),
+    **dict.fromkeys(("quantity", "amount", "quantity_change"), "total"),
+    **dict.fromkeys(("discount", *RARE), "adjustment"),
+}
+
+
+def meanings(kind: Kind, shaping: Shaping) -> dict[str, Meaning]:
+    """Of our columns, and of the copies that expressions read."""
+    ours: dict[str, Meaning] = {name: _NUMBERS.get(role, "text") for role, name in kind.columns.items()}
+    return ours | {kept_name(key): _of_an_input(key, ours, shaping) for key in shaping.inputs}
+
+
+def _of_an_input(key: str, ours: Mapping[str, Meaning], shaping: Shaping) -> Meaning:
+    steps = (step for expression in shaping.expressions for step in expression.steps.values())
+    if any(step.kind == "number" and input_name(key) in step.sql for step in steps):
+        # Arithmetic does not show whether it is a price or an amount, so only an order's own may be repeated.
+        return "rate" if key in map(match_key, shaping.order_columns) else "total"
+    # It is handed on as it is written. Of several uses, the first of these is the safest.
+    uses = {ours[name] for name, expression in shaping.derived.items() if key in expression.inputs}
+    in_turn: tuple[Meaning, ...] = ("text", "total", "adjustment", "rate")
+    return next((meaning for meaning in in_turn if meaning in uses), "text")
