@@ -1,0 +1,93 @@
+"""A lake that the release wrote, and left in the middle of a run, is read and carried on by today's code."""
+
+import itertools
+import shutil
+from functools import partial
+
+import pytest
+
+import retail_lake
+from tests.release import figures, story
+from tests.release.figures import in_any_order, narrowed
+from tests.scenarios.test_crashes import crashes_after
+
+
+def test_before_any_run_the_functions_give_the_releases_figures(untouched, released_figures):
+    wanted = released_figures["functions"]
+    assert narrowed(figures.from_functions(untouched.settings), wanted) == wanted
+    assert wanted["status"]["waiting"] == {"web": 2, "pos": 2, "inventory": 1, "shipments": 1}
+
+
+def test_before_any_run_each_table_and_view_has_the_releases_rows(untouched, released_figures):
+    wanted = released_figures["relations"]
+    found = narrowed(figures.rows_of(untouched.settings, wanted), wanted)
+    for name, rows in wanted.items():
+        assert in_any_order(found[name]) == in_any_order(rows), name
+
+
+def test_before_any_run_the_routes_give_the_releases_figures(untouched, released_figures):
+    found = figures.from_routes(untouched.settings)
+    for route, wanted in released_figures["routes"].items():
+        assert narrowed(found[route], wanted) == wanted, route
+
+
+@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.slow)])
+def carried_on(request, released):
+    """After the run that finishes the release's, and another with the fourth week."""
+    if request.param == "spark":
+        request.getfixturevalue("spark")
+    shop = released(engine=request.param)
+    shop.run()
+    story.fourth_week(shop.landing)
+    shop.run()
+    return shop
+
+
+def test_it_ends_equal_to_a_new_lake(carried_on, new_lake):
+    found = carried_on.tables()
+    for name, rows in new_lake.tables().items():
+        assert found[name] == rows, name
+
+
+def test_it_ends_sound_and_with_nothing_left_to_do(carried_on):
+    assert retail_lake.check(carried_on.settings).problems == []
+    assert retail_lake.reconcile(carried_on.settings).alarms == []
+    assert retail_lake.status(carried_on.settings).waiting == {}
+    assert carried_on.run().status == "nothing_new"
+
+
+def revenue(shop, feed, *invoices):
+    rows = shop.rows(f"SELECT invoice_id, sum(reporting_amount) FROM fact_sales WHERE feed = '{feed}' GROUP BY ALL")
+    return {invoice: float(amount) for invoice, amount in rows if invoice in invoices}
+
+
+def test_what_the_release_did_and_left_undone_holds(carried_on):
+    corrected, withdrawn, half_done = {"1002": 16, "1007": 30}, {"1006": 10}, {"1003": 15, "1008": 10}
+    wanted = corrected | withdrawn | half_done
+    assert revenue(carried_on, "web", "MISTAKE", *wanted) == wanted
+    assert revenue(carried_on, "shop_de", "1001", "UNRATED") == {"1001": 10, "UNRATED": 9}
+
+
+def killed_and_run_again(released, new_lake, commits):
+    """False if the first run has fewer commits than that."""
+    shop = released()
+    story.fourth_week(shop.landing)
+    whole_runs = [shop.tables(), new_lake.tables()]
+    if was_killed := crashes_after(commits, partial(retail_lake.run, shop.settings)):
+        assert shop.tables() in whole_runs, f"after commit {commits}"
+        shop.run()
+    assert shop.tables() == whole_runs[-1], f"after commit {commits}"
+    shutil.rmtree(shop.root)
+    return was_killed
+
+
+def test_a_first_run_that_is_killed_half_way_is_finished_by_the_next(released, new_lake):
+    assert killed_and_run_again(released, new_lake, commits=14)
+
+
+@pytest.mark.slow
+def test_a_first_run_that_is_killed_at_any_stage_is_finished_by_the_next(released, new_lake):
+    # Each of the first commits changes the inbox. The later ones are a table each, and much alike.
+    stages = itertools.chain([1, 2, 3], itertools.count(7, 5))
+    survived = list(itertools.takewhile(partial(killed_and_run_again, released, new_lake), stages))
+    assert len(survived) > 5
