@@ -48,7 +48,8 @@ def parse(spark, table, feed, header, *lines, rates=None):
     rows = []
     for number, line in enumerate(lines, start=1):
         delivery, text = (int(line[0]), line[2:]) if line[1:2] == ":" else (1, line)
-        rows.append([*text.split("|"), "f.csv", number, 1, number, delivery, ",", None, None])
+        rows.append([*text.split("|"), "f.csv", number, 1, number, delivery, ",", None, None, "2026-06-01"])
     lineage = "_file string, _line long, _load_id long, _row long, _delivery long, _separator string, _fault string"
-    bronze = frame(spark, f"{', '.join(f'{c} string' for c in columns)}, {lineage}, _raw string", *rows)
+    lineage += ", _raw string, _ingested_at timestamp"
+    bronze = frame(spark, f"{', '.join(f'{c} string' for c in columns)}, {lineage}", *rows)
     return parsed(bronze, table, feed, Lookups(countries(spark), Exchange("GBP", rates or {})), columns)

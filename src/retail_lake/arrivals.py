@@ -5,12 +5,13 @@ from collections.abc import Collection
 from retail_lake import rates
 from retail_lake.config import SETTINGS_FILE, Settings
 from retail_lake.errors import LakeError
-from retail_lake.feeds import KINDS
+from retail_lake.feeds import KINDS, SIMULATED_WORLD
 from retail_lake.intake import DatabaseTable, FileNote, Intake, take
 from retail_lake.lake import Lake
 from retail_lake.rates import Rates
+from retail_lake.rulebook import Request, is_outdated, notes_to_record
 from retail_lake.storage import Folder
-from retail_lake.work import Request, notes_to_record
+from retail_lake.work import feeds_of
 
 
 def take_arrivals(
@@ -18,11 +19,14 @@ def take_arrivals(
 ) -> Intake:
     settings, landing = lake.settings, Folder(lake.settings.landing)
     # Settings that cannot be used stop the run before it takes anything.
-    notes_to_record(settings, lake.inbox.ledger(), is_published, request)
+    ledger = lake.inbox.ledger()
+    notes_to_record(settings, ledger, is_published, request)
     rates_folder, rates_name = rates.location(settings)
     rates_path = within(landing, (rates_folder / rates_name).uri)
     ours = [SETTINGS_FILE, rates_path, within(landing, settings.lake)]
-    sources = [feed.source for feed in settings.feeds.values()]
+    sources = [feed.source for feed in feeds_of(settings, ledger)]
+    if landing.exists(SIMULATED_WORLD) and "landing" not in ledger.notes:
+        lake.inbox.record(notes={"landing": {"simulated": "true"}})
     taken = take(landing, lake.inbox, sources, ignore=ours, reload=reload, tables=_database_tables(settings))
     try:
         found, refused = rates.read_rates(settings), taken.refused
@@ -30,7 +34,7 @@ def take_arrivals(
             raise LakeError("it has no rates, as after a failed export")
     except LakeError as error:
         found, refused = None, [*taken.refused, FileNote(rates_path, f"{error}; earlier rates stay in force")]
-    record_changes(lake, is_published, request, found)
+    _record(lake, is_published, request, found)
     return Intake(taken.manifest, refused, taken.skipped)
 
 
@@ -43,12 +47,16 @@ def _database_tables(settings: Settings) -> list[DatabaseTable]:
     ]
 
 
-def record_changes(
-    lake: Lake, is_published: bool, request: Request | None = None, found: Rates | None = None
-) -> Intake:
-    """Takes no rows."""
+def _record(lake: Lake, is_published: bool, request: Request | None = None, found: Rates | None = None) -> None:
     if notes := notes_to_record(lake.settings, lake.inbox.ledger(), is_published, request, found):
         lake.inbox.record(notes=notes)
+
+
+def record_changes(lake: Lake, is_published: bool) -> Intake:
+    """Takes no rows."""
+    if is_outdated(lake.inbox.ledger()):
+        raise LakeError("An earlier release wrote this lake, and intake upgrades it. Run `--only bronze` first.")
+    _record(lake, is_published)
     return Intake(None, [], [])
 
 

@@ -6,7 +6,7 @@ from retail_lake.config import Feed
 from retail_lake.lake import Lake
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.stream import Loads, ingest, rows_held
-from retail_lake.work import Work
+from retail_lake.work import Work, feeds_of
 
 
 def table(feed: Feed) -> str:
@@ -16,7 +16,7 @@ def table(feed: Feed) -> str:
 def _new_loads(lake: Lake, work: Work) -> dict[str, Loads]:
     return {
         table(feed): Loads(lake.inbox.data(feed.name), lake.inbox.schema(work.ledger, feed.source), rows)
-        for feed in lake.settings.feeds.values()
+        for feed in feeds_of(lake.settings, work.ledger)
         if (rows := work.new_rows(feed.name))
     }
 

@@ -42,6 +42,9 @@ columns:
   reasons: Every check that the row failed.
   record: The row as it was written.
   reason: Why the row does not count.
+  detail: How a replaced row that had counted lost its place, or that a repeated row undid a correction.
+  _scope: Where the invoice's number is unique; empty if that is the whole feed.
+  _changed_day: Whether moving the time from its own offset to the feed's zone put it on another day.
   group_id: The row's invoice, or other id.
   occurred_at: The row's own time, if it could be read.
 
@@ -50,6 +53,8 @@ columns:
   store: The store's id or city; Online for a web shop.
   invoice_id: The invoice, as written.
   order_id: The order, which a return shares with its sale.
+  order_key: The order; count orders by this. Null on a return or a parcel that no single earlier order fits.
+  _order_key: The order, in a lake where order_key is one of the user's own columns.
   line_id: The source's own id for the line.
   line_seq: Tells apart one delivery's lines for the same product, time and store.
   sold_at: The time of the sale, on the shop's clock. Read it in a UTC session.
@@ -149,3 +154,4 @@ columns:
   ops/runs.counts: JSON. By feed, what became of the run's rows.
   ops/runs.timings: JSON. Seconds by step.
   ops/runs.refused_files: JSON. The files that intake refused, and why.
+  ops/runs.rules: JSON. The version of the rules, and any column of ours that goes by another name.

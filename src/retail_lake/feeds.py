@@ -6,6 +6,9 @@ from typing import Literal
 
 KindName = Literal["web", "pos", "inventory", "shipments", "products"]
 MOVEMENT_TYPES = ("INWARD", "OUTWARD", "ADJUSTMENT", "COUNT")
+# What a report writes on a row that adds up others.
+TOTAL_LABEL = "(?i)^(?:(?:grand|order|invoice|bill|day|daily) )?(?:sub[- ]?)?totals? ?:?$"
+TOTAL_OF_A_GROUP = "(?i)(?:^| )(?:sub[- ]?)?totals?(?: |:|$)"
 
 
 @dataclass(frozen=True)
@@ -125,3 +128,11 @@ KINDS: Mapping[KindName, Kind] = {
         ("product_id",),
     ),
 }
+
+# Columns that were added after users could have had their own of that name, in files and in gold. Theirs come first.
+ADDED_COLUMNS = ("DiscountRate",)
+ADDED_TO_GOLD = {"order_key": {"gold/fact_sales": ("web", "pos"), "gold/fact_shipments": ("shipments",)}}
+
+# The simulators keep their state in this file in landing, and write only files of these names.
+SIMULATED_WORLD = ".simulator/world.npz"
+SIMULATED_FILES = f"^(?:[a-z]+/simulated-[0-9]+[.]csv|{'|'.join(kind.growing_file for kind in KINDS.values())})$"

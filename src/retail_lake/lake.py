@@ -30,7 +30,7 @@ from retail_lake.storage import Folder, is_remote
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT_FILE = "_format.json"
 
 
@@ -62,6 +62,11 @@ class Lake:
             if not _format(self.tables.files):
                 self._create()
             yield
+
+    def mark_format(self) -> None:
+        """Comes before a run writes anything, so that no earlier release takes the lake for one of its own."""
+        if (found := _format(self.tables.files)).get("format_version") != FORMAT_VERSION:
+            self.tables.files.write(FORMAT_FILE, json.dumps(found | {"format_version": FORMAT_VERSION}).encode())
 
     def _create(self) -> None:
         made = {"format_version": FORMAT_VERSION, "created_at": datetime.now(UTC).isoformat()}

@@ -51,6 +51,7 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
                 f"The tables were built from loads that {lake.inbox.folder.uri} lacks. Set `lake` to the folder that "
                 "their runs have used, or restore its `_inbox` from a backup."
             )
+        lake.mark_format()
         journal.renew_old_versions()
         taken = steps.run("intake", lambda: arrive(lake, published is not None))
         report = RunReport.of_intake(lake.settings, taken, steps.seconds)
@@ -61,8 +62,8 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
                 audited = _build(lake, work, steps, only, journal.log)
             journal.record_success(work, report, audited)
         elif published and only in (None, "gold"):
-            keep_views(lake, published.versions, steps)
-        report.alarms = alarms(report, lake, work.ledger)
+            keep_views(lake, published.versions, published.rules, steps)
+        report.alarms += alarms(report, lake, work.ledger)
         return report
 
 
@@ -92,5 +93,5 @@ def _build(lake: Lake, work: Work, steps: Steps, only: Layer | None, log: RunLog
         if only != "silver":
             Gold(lake, work, touched, merger).build(steps)
             steps.run("compact", lambda: lake.upkeep.compact_crowded([*table_names(work.ledger.rows), RUNS]))
-            keep_views(lake, table_names(work.ledger.rows), steps)
+            keep_views(lake, table_names(work.ledger.rows), work.ledger.notes["rules"], steps)
     return steps.run("audit", lambda: audit(lake, work, with_gold=only != "silver"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.runs import RunLog
 from retail_lake.audit.status import LakeStatus, lake_status
-from retail_lake.kpis.catalogue import bronze_feeds
+from retail_lake.kpis.catalogue import Shape
 from retail_lake.kpis.views import checked_own_views, views_for
 from retail_lake.lake import open_lake
 
@@ -28,7 +28,9 @@ def sql(settings: Settings, query: str, *, spark: SparkSession | None = None) ->
     lake = open_lake(settings, spark)
     log = RunLog.read(lake.tables)
     reader = published_reader(lake, log)
-    feeds = bronze_feeds(log.last_published(settings.lake).versions)
-    for name, view in views_for(query, checked_own_views(settings), settings, feeds).items():
+    run = log.last_published(settings.lake)
+    for name, view in views_for(
+        query, checked_own_views(settings), settings, Shape.of(run.versions, run.rules)
+    ).items():
         reader.define(name, view)
     return reader.query(query)

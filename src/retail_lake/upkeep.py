@@ -22,7 +22,8 @@ from retail_lake.lakehouse.query import reader_for
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.lakehouse.upkeep import USUAL_HOURS
-from retail_lake.work import Work, notes_to_record
+from retail_lake.rulebook import notes_to_record
+from retail_lake.work import Work
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -59,7 +60,9 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
     with lake.writing():
         work = Journal(lake, "check", steps).work()
         if not work.is_nothing or notes_to_record(settings, work.ledger, is_published=True):
-            raise LakeError("The lake has rows or settings that no run has published. Run `retail-lake run` first.")
+            raise LakeError(
+                "The lake has rows, settings or rules that no run has published. Run `retail-lake run` first."
+            )
         names = table_names(work.ledger.rows)
         versions = lake.tables.versions(names)
         if problems := [f"{name}: the table is missing" for name in names if name not in versions]:

@@ -33,24 +33,30 @@ def test_a_movement_keeps_its_sign(spark):
     )
 
 
-def test_a_shipment_takes_its_customer_and_what_it_lacks_from_its_own_shops_order(spark):
+def test_a_parcel_takes_its_customer_and_what_it_lacks_from_the_one_earlier_order_that_fits(spark):
     shipments = frame(
         spark,
         "feed string, shipment_id string, order_feed string, invoice_id string, ordered_at timestamp, "
         "shipped_at timestamp, delivered_at timestamp, city string, country string",
         ("shipments", None, "web", "1", None, "2026-01-02 23:00", "2026-01-03 01:00", None, None),
-        ("shipments", None, "web", "2", None, "2026-01-02 23:00", None, "Bath", None),
+        ("shipments", None, "web", "another shop's", None, "2026-01-02 23:00", None, "Bath", None),
+        *[("shipments", None, "web", n, None, "2026-01-02", None, None, None) for n in ("two", "later", "same day")],
     )
+    sold = [
+        *[("web", "1", "a", "2026-01-01", 71)] * 2,
+        *[("web", "1", "b", "2026-01-05", 72), ("shop_de", "another shop's", "c", "2026-01-01", 81)],
+        *[("web", "two", "d", "2026-01-01", 71), ("web", "two", "e", "2026-01-01", 72)],
+        *[("web", "later", "f", "2026-01-03", 71), ("web", "same day", "g", "2026-01-02 09:00", 73)],
+    ]
     orders = frame(
-        spark,
-        "feed string, invoice_id string, sold_at timestamp, customer_key long, person_key long, city string, "
-        "country string",
-        *[("web", "1", "2026-01-01", 71, 7, "York", "United Kingdom")] * 2,
-        ("shop_de", "2", "2026-01-01", 81, 8, "Bonn", "Germany"),
+        spark, "feed string, invoice_id string, order_key string, sold_at timestamp, customer_key long", *sold
     )
+    same = {"is_return": False, "person_key": 7, "city": "York", "country": "United Kingdom"}
     assert_rows(
-        fact_shipments(shipments, orders),
-        "invoice_id string, customer_key long, ordered_at timestamp, delivery_days int, city string",
-        ("1", 71, "2026-01-01", 1, "York"),
-        ("2", 0, None, None, "Bath"),
+        fact_shipments(shipments, orders.withColumns({name: F.lit(value) for name, value in same.items()})),
+        "invoice_id string, order_key string, customer_key long, ordered_at timestamp, delivery_days int, city string",
+        ("1", "a", 71, "2026-01-01", 1, "York"),
+        ("another shop's", None, 0, None, None, "Bath"),
+        *[(invoice, None, 0, None, None, "Unknown") for invoice in ("two", "later")],
+        ("same day", "g", 73, "2026-01-02 09:00", None, "York"),
     )

@@ -92,7 +92,7 @@ def test_basket_pairs(pick):
 def baskets(kpis, lines):
     """`lines` gives `invoice` and `product` numbers."""
     sales = f"""
-        SELECT s.* REPLACE (invoice::VARCHAR AS invoice_id, product AS product_key)
+        SELECT s.* REPLACE (invoice::VARCHAR AS order_key, product AS product_key)
         FROM (FROM gold.fact_sales WHERE invoice_id = '100') AS s, ({lines})"""
     products = "SELECT n AS product_key, n::VARCHAR AS product_id, 'Thing' AS name FROM range(1, 1101) AS t(n)"
     return picker(replace(kpis, reader=kpis.reader.holding("fact_sales", sales).holding("dim_product", products)))

@@ -75,7 +75,7 @@ def on_spark(corner, spark):
 def spark_rows(corner, kpis, on_spark):
     """Futures by view. Side by side, since planning is most of the work and keeps one core busy."""
     for view in VIEWS:
-        on_spark.define(view, view_sql(view, corner.settings, kpis.bronze_feeds))
+        on_spark.define(view, view_sql(view, corner.settings, kpis.shape))
     with ThreadPoolExecutor(3) as pool:
         return {view: pool.submit(on_spark.rows, f"SELECT * FROM {view}") for view in VIEWS}
 

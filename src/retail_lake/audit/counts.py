@@ -46,7 +46,7 @@ class FeedCounts:
     @property
     def failed(self) -> int:
         """The rejected rows that nobody meant to leave out."""
-        return self.rejected - self.reject_reasons.get("excluded", 0)
+        return self.rejected - sum(self.reject_reasons.get(reason, 0) for reason in ("excluded", "total_row"))
 
 
 def _tally(into: dict[str, int], names: str | None, rows: int) -> None:

@@ -48,6 +48,8 @@ class Journal:
     def record_success(self, work: Work, report: RunReport, audited: Audited) -> None:
         report.feeds |= audited.counts
         report.totals = audited.totals
+        report.notes += audited.findings.notes
+        report.alarms += audited.findings.alarms
         self._record("published" if self._layer == "gold" else "partial", work, report, audited.versions)
 
     def _record(
@@ -67,6 +69,7 @@ class Journal:
             counts=to_jsonable_python({feed: c for feed, c in report.feeds.items() if c != FeedCounts()}),
             timings=dict(self._steps.seconds),
             refused_files=[*map(asdict, report.refused_files)],
+            rules=work.ledger.notes.get("rules", {}),
         )
         runs.record(self._lake.tables, row)
         report.status, report.run_id = status, row.run_id

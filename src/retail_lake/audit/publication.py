@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from retail_lake.audit.counts import DUPLICATES, REJECTS, FeedCounts, count_rows, moved_rows, table_names
+from retail_lake.audit.findings import Findings, findings
 from retail_lake.audit.reconcile import gold_against_silver, unaccounted_rows
 from retail_lake.audit.runs import RUNS, RunLog
 from retail_lake.errors import LakeError
@@ -22,6 +23,7 @@ class Audited:
     # Of the run's new rows, and of all rows.
     counts: dict[str, FeedCounts]
     totals: dict[str, FeedCounts] = field(default_factory=dict)
+    findings: Findings = field(default_factory=Findings)
 
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], lake: Lake, work: Work, versions: dict[str, int]) -> None:
@@ -50,11 +52,15 @@ def audit(lake: Lake, work: Work, *, with_gold: bool) -> Audited:
             "`retail-lake rebuild` makes silver and gold again from bronze."
         )
     counts = count_rows(reader, work.ledger.rows, work.published_load) if work.published_load else deepcopy(totals)
+    judged, has_past = totals if work.is_everything else counts, True
     try:
         _with_earlier_rows(counts, lake, work, versions)
     except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
         logger.warning("The last published run has expired, so this one cannot count the earlier rows that it changed.")
-    return Audited(versions, counts, totals)
+        has_past = False
+    if work.is_nothing or not with_gold:
+        return Audited(versions, counts, totals)
+    return Audited(versions, counts, totals, findings(lake, work, reader, judged, has_past=has_past))
 
 
 def published_reader(lake: Lake, log: RunLog | None = None) -> Reader:

@@ -14,7 +14,7 @@ RUNS = "ops/runs"
 Layer = Literal["bronze", "silver", "gold"]
 Status = Literal["published", "partial", "failed", "interrupted"]
 
-JSON_COLUMNS = ("versions", "counts", "timings", "refused_files")
+JSON_COLUMNS = ("versions", "counts", "timings", "refused_files", "rules")
 SCHEMA = pa.schema(
     {
         "run_id": pa.int64(),
@@ -47,6 +47,8 @@ class Run:
     counts: dict[str, Any] = field(default_factory=dict)
     timings: dict[str, float] = field(default_factory=dict)
     refused_files: list[dict[str, str]] = field(default_factory=list)
+    # The version of the rules that the tables follow, and those of our columns that go by another name.
+    rules: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class RunLog:
 
 
 def _decoded(row: dict[str, Any]) -> Run:
+    row = row | {"rules": row.get("rules") or "{}"}  # The first release recorded none.
     return Run(**{name: json.loads(row[name]) if name in JSON_COLUMNS else row[name] for name in SCHEMA.names})
 
 

@@ -2,17 +2,18 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from retail_lake.config.meanings import meanings
 from retail_lake.config.model import Currency, Model, duration, refuse_unknown
 from retail_lake.config.shaping import Shaping, kept_name
-from retail_lake.feeds import KINDS, MOVEMENT_TYPES, KindName
+from retail_lake.errors import SettingsError
+from retail_lake.feeds import ADDED_COLUMNS, KINDS, MOVEMENT_TYPES, KindName
 from retail_lake.intake import Source
 from retail_lake.intake.headers import match_key
 from retail_lake.notation.times import COUNTS, pattern_rewrites
@@ -75,6 +76,8 @@ class Feed(Shaping):
     database: Database | None = None
     expect_every: timedelta | None = Field(None, gt=timedelta(0))
     future_margin: timedelta = Field(timedelta(days=2), ge=timedelta(0), le=timedelta(days=50_000))
+    # The extra columns that the feed's lake already holds.
+    _held: tuple[str, ...] = PrivateAttr(())
 
     @field_validator("sheets", "anonymous_customers", mode="before")
     @classmethod
@@ -171,13 +174,35 @@ class Feed(Shaping):
                 raise ValueError(f"derive.{name}: `sum` adds up an invoice's lines, so it cannot be used here")
         return self
 
+    def holding(self, extras: Iterable[str]) -> Self:
+        """The same settings, for a lake that has these extra columns."""
+        feed = self.model_copy()
+        feed._held = tuple(extras)
+        for ours in ADDED_COLUMNS:
+            theirs = self.columns.get(ours, ours)
+            if ours.casefold() in map(str.casefold, feed._held) and match_key(theirs) != match_key(ours):
+                raise SettingsError(
+                    f"feeds.{self.name}.columns: the lake holds an extra column named {ours}, so name `{theirs}` "
+                    f"under `derive` in place of `columns`."
+                )
+        return feed
+
+    @property
+    def _given_way(self) -> set[str]:
+        """Those of our younger columns whose header the user already has a use for, and has not given to ours."""
+        listed = () if self.extra_columns == "all" else self.extra_columns
+        derived_from = (key for expression in self.derived.values() for key in expression.inputs)
+        in_use = {*map(match_key, (*listed, *self._held, *self.columns.values())), *derived_from}
+        return {ours for ours in ADDED_COLUMNS if ours not in self.columns and match_key(ours) in in_use}
+
     @property
     def spellings(self) -> dict[str, tuple[str, ...]]:
         """The headers that each of our columns is read from, best first."""
-        kind = KINDS[self.kind]
+        kind, given_way = KINDS[self.kind], self._given_way
         return {
             ours: (*filter(None, [self.columns.get(ours)]), ours, *kind.other_spellings.get(ours, ()))
             for ours in kind.columns.values()
+            if ours not in given_way
         }
 
     def ours_spelt(self, key: str) -> list[str]:

@@ -103,6 +103,8 @@ class Gold:
             self.merger.match(DIM_PRODUCT, dim_product.dim_product(*sources).unionByName(unknown), None)
             return
         ids = union([groups.rows.select("product_id") for name, groups in self.touched.items() if name != SHIPMENTS])
+        if PRODUCTS in self.touched:  # One product's spelling of a category may become the others'.
+            ids = ids.union(sources[0].select("product_id"))
         ids = ids.distinct()
         self.merger.match(
             DIM_PRODUCT, dim_product.dim_product(*sources, ids), lambda held: held.join(ids, "product_id", "left_semi")
@@ -158,7 +160,8 @@ class Gold:
 
     def _shipments(self, instants: DataFrame | None) -> None:
         part = None if self.work.is_everything else self._touched_shipments()
-        orders = self._read(FACT_SALES.name)
+        ours = self.work.ledger.notes["rules"].get(f"{FACT_SALES.name}.order_key", "order_key")
+        orders = self._read(FACT_SALES.name).withColumn("order_key", F.col(ours))
         self._match_fact(FACT_SHIPMENTS, SHIPMENTS, part, lambda rows, extras: fact_shipments(rows, orders, extras))
         self._rekey(FACT_SHIPMENTS, instants)
 

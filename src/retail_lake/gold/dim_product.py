@@ -12,6 +12,14 @@ def _first_by(rows: DataFrame, *order: str) -> DataFrame:
     return rows.withColumn("_rank", F.row_number().over(ranked)).where("_rank = 1")
 
 
+def _with_one_spelling(catalogue: DataFrame) -> DataFrame:
+    """Of `Toys`, `TOYS` and `toys`, one in mixed case stands for them all."""
+    category = F.col("category")
+    is_one_case = (category == F.upper(category)) | (category == F.lower(category))
+    spellings = Window.partitionBy(F.upper(category)).orderBy(is_one_case, category)
+    return catalogue.withColumn("category", F.first(category).over(spellings))
+
+
 def dim_product(
     catalogue: DataFrame, movements: DataFrame, sales: DataFrame, wanted: DataFrame | None = None
 ) -> DataFrame:
@@ -19,7 +27,9 @@ def dim_product(
     # Rows that an earlier release wrote have no flag. Of two catalogues, one that still lists the product wins.
     is_listed = F.expr("NOT coalesce(is_deleted, false)" if "is_deleted" in catalogue.columns else "true")
     listed = _first_by(catalogue.withColumn("_is_listed", is_listed), "_is_listed", "load_id", "feed")
-    listed = listed.selectExpr("product_id", "name", "category", "unit_cost", "NOT _is_listed AS is_deleted")
+    listed = _with_one_spelling(listed).selectExpr(
+        "product_id", "name", "category", "unit_cost", "NOT _is_listed AS is_deleted"
+    )
     seen = movements.selectExpr("product_id", "item_name AS name", "moved_at AS _at", "2 AS _trust").unionByName(
         sales.selectExpr("product_id", "description AS name", "sold_at AS _at", "1 AS _trust")
     )

@@ -7,15 +7,16 @@ from pyspark.sql import functions as F
 
 from retail_lake.gold.columns import UNKNOWN, date_key, key_or_unknown, or_unknown, product_key
 from retail_lake.gold.dim_customer import with_customer_key
+from retail_lake.gold.orders import with_order_key
 from retail_lake.lakehouse.keys import fact_key
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.sales import TABLE
 
 
 def fact_sales(sales: DataFrame, instants: DataFrame, extras: Sequence[str] = ()) -> DataFrame:
-    """`instants` is the customers' timeline."""
+    """`instants` is the customers' timeline. With a return, `sales` must have the invoices that it may name."""
     identity = ("feed", "invoice_id", TABLE.sameness.line, TABLE.sameness.occasion, "line_seq")
-    return with_customer_key(sales, instants).select(
+    return with_customer_key(with_order_key(sales), instants).select(
         fact_key(*map(F.expr, identity)).alias("sales_key"),
         *("feed", "channel"),
         F.expr(f"coalesce(store, IF(channel = 'web', 'Online', '{UNKNOWN}')) AS store"),
@@ -35,5 +36,6 @@ def fact_sales(sales: DataFrame, instants: DataFrame, extras: Sequence[str] = ()
         ),
         *("currency", "fx_rate", "reporting_amount", "reporting_cost"),
         *map(or_unknown, ("city", "country", "pay_mode", "cashier_id")),
+        "order_key",
         *map(quoted, extras),
     )

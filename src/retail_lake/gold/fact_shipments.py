@@ -1,4 +1,4 @@
-"""Shipments: one row per parcel. One whose order has not arrived has the Unknown customer until it does."""
+"""Shipments: one row per parcel. One that no single order fits has the Unknown customer until one does."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, date_key, key_or_unknown
+from retail_lake.gold.orders import only_earlier_order
 from retail_lake.lakehouse.joins import among
 from retail_lake.lakehouse.keys import fact_key
 from retail_lake.lakehouse.sql import quoted
@@ -13,23 +14,24 @@ from retail_lake.lakehouse.sql import quoted
 ORDER = ["order_feed", "invoice_id"]
 
 
-def _orders(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
-    """Each shipped invoice's first line, a known customer's if it has one."""
-    lines = sales_facts.selectExpr(
-        *("feed AS order_feed", "invoice_id", "sold_at", "customer_key", "person_key"),
+def _first_lines(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
+    """For each order with a shipped invoice's number: its first line, a known customer's if it has one."""
+    lines = sales_facts.where("NOT is_return").selectExpr(
+        *("feed AS order_feed", "invoice_id", "order_key", "sold_at", "customer_key", "person_key"),
         *("city AS _city", "country AS _country"),
     )
-    first = Window.partitionBy(*ORDER).orderBy(
-        F.col("customer_key") == UNKNOWN_KEY, "sold_at", "customer_key", "_country", "_city"
-    )
+    order = Window.partitionBy("order_key")
+    first = order.orderBy(F.col("customer_key") == UNKNOWN_KEY, "sold_at", "customer_key", "_country", "_city")
     shipped = among(lines, shipments, *ORDER).distinct()
-    return shipped.withColumn("_rank", F.row_number().over(first)).where("_rank = 1")
+    ranked = shipped.withColumns({"_rank": F.row_number().over(first), "_ordered_at": F.min("sold_at").over(order)})
+    return ranked.where("_rank = 1")
 
 
 def fact_shipments(shipments: DataFrame, sales_facts: DataFrame, extras: Sequence[str] = ()) -> DataFrame:
     """What the carrier leaves blank is taken from the order."""
-    parcel = F.col("shipment_id")
-    return shipments.join(_orders(sales_facts, shipments), ORDER, "left").select(
+    parcel, orders = F.col("shipment_id"), _first_lines(sales_facts, shipments)
+    links = only_earlier_order(shipments, orders, ORDER, "shipped_at")
+    return shipments.join(links, [*ORDER, "shipped_at"], "left").select(
         fact_key(F.col("feed"), parcel, F.when(parcel.isNull(), F.col("invoice_id"))).alias("shipment_key"),
         *("feed", "shipment_id", *ORDER),
         *map(key_or_unknown, ("customer_key", "person_key")),
@@ -40,5 +42,6 @@ def fact_shipments(shipments: DataFrame, sales_facts: DataFrame, extras: Sequenc
         F.expr("CAST(datediff(CAST(delivered_at AS DATE), CAST(shipped_at AS DATE)) AS INT) AS delivery_days"),
         F.coalesce("city", "_city", F.lit(UNKNOWN)).alias("city"),
         F.coalesce("country", "_country", F.lit(UNKNOWN)).alias("country"),
+        "order_key",
         *map(quoted, extras),
     )

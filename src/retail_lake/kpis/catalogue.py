@@ -4,7 +4,8 @@ A file is one query in DuckDB's dialect. It may select from a table or from anot
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -21,6 +22,24 @@ def bronze_feeds(table_names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(name.removeprefix("bronze/") for name in table_names if name.startswith("bronze/")))
 
 
+@dataclass(frozen=True)
+class Shape:
+    """What differs from one lake's tables to another's."""
+
+    bronze_feeds: tuple[str, ...] = ()
+    # SQL for the order of a sale, and of a parcel.
+    sales_order: str = "order_key"
+    parcels_order: str = "order_key"
+
+    @classmethod
+    def of(cls, table_names: Iterable[str], rules: Mapping[str, str]) -> "Shape":
+        """`rules` are a run's. Tables that the first release wrote have none, and no `order_key`."""
+        if not rules:
+            return cls(bronze_feeds(table_names), "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id")
+        names = (rules.get(f"gold/{fact}.order_key", "order_key") for fact in ("fact_sales", "fact_shipments"))
+        return cls(bronze_feeds(table_names), *names)
+
+
 def views_named_in(query: str, views: Iterable[str] = VIEWS) -> list[str]:
     """The views that a query may need: those it names, or all if it lists what there is. One too many does no harm."""
     words = set(re.findall(r"\w+", query.lower()))
@@ -34,8 +53,12 @@ def _files() -> dict[str, str]:
     return {file.name.removesuffix(".sql"): file.read_text(encoding="utf-8") for file in found}
 
 
-def definitions(feeds: Iterable[str]) -> dict[str, str]:
+def definitions(shape: Shape) -> dict[str, str]:
     """By name. Bronze has a table for each feed, so the part that reads them all cannot be a file."""
-    landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in feeds]
+    landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
     trends = {name: _files()["revenue_trend"].replace("$period", f"'{period}'") for name, period in TRENDS.items()}
-    return {**_files(), **trends, "landed_rows": " UNION ALL ".join(landed) or _NO_ROWS}
+    written = {
+        name: sql.replace("$sales_order", shape.sales_order).replace("$parcels_order", shape.parcels_order)
+        for name, sql in _files().items()
+    }
+    return {**written, **trends, "landed_rows": " UNION ALL ".join(landed) or _NO_ROWS}

@@ -9,7 +9,7 @@ import sqlglot
 from sqlglot import exp
 
 from retail_lake.config import Settings
-from retail_lake.kpis.catalogue import definitions
+from retail_lake.kpis.catalogue import Shape, definitions
 from retail_lake.kpis.filters import Filters
 
 # What the SQL files may call besides the engines' own functions. The arguments are $a, $b and $c.
@@ -57,16 +57,16 @@ def _expanded(sql: str, known: Mapping[str, str]) -> exp.Query:
 
 
 @lru_cache(maxsize=512)
-def statement(sql: str, bronze_feeds: tuple[str, ...], held: frozenset[str]) -> Statement:
+def statement(sql: str, shape: Shape, held: frozenset[str]) -> Statement:
     """`sql` with its definitions written out, but for those that the reader holds as tables."""
-    query = _expanded(sql, {name: text for name, text in definitions(bronze_feeds).items() if name not in held})
+    query = _expanded(sql, {name: text for name, text in definitions(shape).items() if name not in held})
     names = frozenset(placeholder.name for placeholder in query.find_all(exp.Placeholder))
     return Statement(query.sql(dialect="duckdb", comments=False, copy=False), names)
 
 
-def view_sql(name: str, settings: Settings, bronze_feeds: tuple[str, ...]) -> str:
+def view_sql(name: str, settings: Settings, shape: Shape) -> str:
     """A view's query, in DuckDB's dialect, over tables alone and with no parameters."""
-    known, values = definitions(bronze_feeds), parameters_for(settings, Filters())
+    known, values = definitions(shape), parameters_for(settings, Filters())
     query = _expanded(known[name], known)
     for placeholder in list(query.find_all(exp.Placeholder)):
         placeholder.replace(exp.convert(values[placeholder.name]))

@@ -13,7 +13,7 @@ import yaml
 from retail_lake.config import Settings
 from retail_lake.errors import SettingsError
 from retail_lake.intake.headers import match_key
-from retail_lake.kpis.catalogue import VIEWS, views_named_in
+from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
 from retail_lake.lakehouse.duckdb_reader import SETTINGS, identifier
 
@@ -117,7 +117,7 @@ def own_views(folder: Path, settings: Settings) -> dict[str, str]:
     """Each one's query by name, after those that it selects from. A wrong one is a SettingsError."""
     found = _files(folder)
     written = {name: _query_in(file) for name, file in found.items()}
-    ours = {view: view_sql(view, settings, ()) for view in views_named_in(" ".join(written.values()))}
+    ours = {view: view_sql(view, settings, Shape()) for view in views_named_in(" ".join(written.values()))}
     queries = tuple((ours | written).items())
     facts = [name for name in table_columns() if name.startswith("gold/fact_") and settings.partition_by == "month"]
     more = frozenset((fact, "month_key", "INTEGER") for fact in facts)

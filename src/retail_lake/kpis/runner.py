@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from retail_lake.config import Settings
+    from retail_lake.kpis.catalogue import Shape
     from retail_lake.lakehouse.query import Reader
 
 # Parts that no filter changes. Each needs all of the history, so a server works them out once for each run.
@@ -24,7 +25,7 @@ class Kpis:
 
     reader: Reader
     settings: Settings
-    bronze_feeds: tuple[str, ...]
+    shape: Shape
     filters: Filters = field(default_factory=Filters)
     held: frozenset[str] = frozenset()
 
@@ -53,6 +54,6 @@ class Kpis:
         return only
 
     def _bound(self, sql: str, values: dict[str, object]) -> tuple[str, dict[str, object]]:
-        composed = statement(sql, self.bronze_feeds, self.held)
+        composed = statement(sql, self.shape, self.held)
         known = parameters_for(self.settings, self.filters) | values
         return composed.sql, {name: known[name] for name in composed.parameters}

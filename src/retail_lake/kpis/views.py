@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from retail_lake.config import Settings
-from retail_lake.kpis.catalogue import views_named_in
+from retail_lake.kpis.catalogue import Shape, views_named_in
 
 
 def checked_own_views(settings: Settings) -> dict[str, str]:
@@ -14,7 +14,7 @@ def checked_own_views(settings: Settings) -> dict[str, str]:
     return own_views(Path(settings.views), settings)
 
 
-def views_for(query: str, written: dict[str, str], settings: Settings, bronze_feeds: tuple[str, ...]) -> dict[str, str]:
+def views_for(query: str, written: dict[str, str], settings: Settings, shape: Shape) -> dict[str, str]:
     """Each one's query by name, after those that it selects from. `written` are the user's own, once checked."""
     own: dict[str, str] = {}
     for name, sql in reversed(written.items()):
@@ -24,4 +24,4 @@ def views_for(query: str, written: dict[str, str], settings: Settings, bronze_fe
         return own
     from retail_lake.kpis.compose import view_sql
 
-    return {name: view_sql(name, settings, bronze_feeds) for name in ours} | own
+    return {name: view_sql(name, settings, shape) for name in ours} | own

@@ -11,7 +11,7 @@ PLAIN = "^-?[0-9]{1,13}([.]([0-9][0-9]?|[0-9]{4,20}))?$"
 # A file that is split on commas does not use them as its decimal mark, so there this reads one way.
 THREE_DECIMALS = "^'?-?[0-9]{1,14}[.][0-9]{3}$"
 SCIENTIFIC = "^[-+]?[0-9]+([.,][0-9]+)?[eE][-+]?[0-9][0-9]?$"
-TYPOGRAPHIC, TYPED = "\u2212\u2013\u2014\u00a0\u202f\u2019" + FULL_WIDTH, "---  '" + NARROW
+TYPOGRAPHIC, TYPED = "\u2212\u2013\u2014\u00a0\u202f\u2019", "---  '"
 AS_A_FRACTION: Rewrite = ("[ \u00a0\u202f]?[%\uff05]$", "e-2")
 # Takes out all but the currency signs.
 ONLY_SIGNS: tuple[Rewrite, ...] = (("Rs", "\u20a8"), (f"[^{SIGNS}]", ""))
@@ -26,7 +26,7 @@ _BY_DECIMAL_MARK = {
 
 
 def rewrites(decimal: str | None, currency: str) -> list[Rewrite]:
-    """From an unusual number, once its characters are `TYPED`, to plain digits or else the name of its fault."""
+    """From an unusual number, in narrow and `TYPED` characters, to plain digits or else the name of its fault."""
     francs = r"|S?Fr\.?" * (currency == "CHF")
     money = rf" ?(?:[{SIGNS}]|Rs\.?|{currency}{francs})? ?"
     body = "([.,]?[0-9][0-9.,' ]*?)"
@@ -68,7 +68,9 @@ def read_number(
     elif re.match(SCIENTIFIC, text):
         digits = text.replace(",", ".")
     else:
-        digits = rewrite(text.translate(str.maketrans(TYPOGRAPHIC, TYPED)), rewrites(decimal, currency))
+        digits = rewrite(
+            text.translate(str.maketrans(TYPOGRAPHIC + FULL_WIDTH, TYPED + NARROW)), rewrites(decimal, currency)
+        )
     if digits in ("invalid", "ambiguous"):
         raise Unreadable("invalid" if digits == "invalid" else "ambiguous")
     if digits == "too_large" or abs(Decimal(digits)) >= 10**14:

@@ -8,7 +8,7 @@ from threading import Lock
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.runs import RUNS, RunLog
 from retail_lake.config import Settings
-from retail_lake.kpis.catalogue import bronze_feeds
+from retail_lake.kpis.catalogue import Shape
 from retail_lake.kpis.runner import SAME_FOR_ANY_FILTER, Kpis
 from retail_lake.kpis.views import checked_own_views
 from retail_lake.lake import Lake, open_lake
@@ -37,7 +37,9 @@ def _snapshot(lake: Lake) -> Snapshot:
     version, log = lake.tables.version(RUNS), RunLog.read(lake.tables)
     if (run := log.published) is None:
         return Snapshot(lake, log, version)
-    kpis = Kpis(published_reader(lake, log), lake.settings, bronze_feeds(run.versions)).holding(*SAME_FOR_ANY_FILTER)
+    kpis = Kpis(published_reader(lake, log), lake.settings, Shape.of(run.versions, run.rules)).holding(
+        *SAME_FOR_ANY_FILTER
+    )
     return Snapshot(lake, log, version, run.run_id, kpis, **kpis.row("data_span"))
 
 

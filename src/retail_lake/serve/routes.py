@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 
 from retail_lake.export import write_csv
 from retail_lake.kpis import VIEWS
-from retail_lake.kpis.catalogue import definitions
+from retail_lake.kpis.catalogue import Shape, definitions
 from retail_lake.serve.answers import business, pipeline
 from retail_lake.serve.answers.asking import Asking, Figures
 from retail_lake.serve.models.admin import Status
@@ -85,6 +85,6 @@ def reading_routes(published: Published) -> APIRouter:
         if view not in VIEWS:
             raise HTTPException(404, f"There is no such view. Choose from {', '.join(VIEWS)}.")
         # The definition itself, since Spark drops the order of a subquery.
-        return download(view, definitions(feeds=())[view], asked)
+        return download(view, definitions(Shape())[view], asked)
 
     return router

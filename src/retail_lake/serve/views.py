@@ -32,7 +32,7 @@ def _page(snapshot: Snapshot, name: str, written: dict[str, str], asked: PageOfV
         return ViewRows(name=name)
     # A reader of its own, since the user's names may be those of definitions that the shared one holds.
     reader = published_reader(snapshot.lake, snapshot.log)
-    views = views_for(name, written, snapshot.lake.settings, snapshot.kpis.bronze_feeds)
+    views = views_for(name, written, snapshot.lake.settings, snapshot.kpis.shape)
     for view, sql in views.items():
         reader.define(view, sql)
     found = reader.query(f'SELECT * FROM "{name}" LIMIT {asked.limit + 1:d} OFFSET {asked.offset:d}')

@@ -9,12 +9,13 @@ from pyspark.sql import functions as F
 
 from retail_lake.lakehouse.merge import Merger, Target
 from retail_lake.lakehouse.steps import Steps
-from retail_lake.silver import inventory, orders, outcomes, products, sales, shipments
+from retail_lake.silver import inventory, mending, orders, outcomes, products, sales, shipments
 from retail_lake.silver.extras import carried, with_own_names
 from retail_lake.silver.identity import verdicts
 from retail_lake.silver.parsing import roles_with_values
+from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.silver.table import ROW
-from retail_lake.silver.touched import DUPLICATES, REJECTS, Finder, Touched, union
+from retail_lake.silver.touched import Finder, Touched, union
 from retail_lake.work import Work
 
 TABLES = (sales.TABLE, inventory.TABLE, shipments.TABLE, products.TABLE)
@@ -56,6 +57,9 @@ def _is_withdrawn(groups: Touched, work: Work) -> Column:
 def _judged(groups: Touched, work: Work, merger: Merger) -> DataFrame:
     is_withdrawn = _is_withdrawn(groups, work)
     found = verdicts(groups.rows.where(~is_withdrawn), groups.table, groups.feeds, [*map(carried, groups.extras)])
+    if groups.in_their_place is not None:
+        lost, later = groups.rows.where("_lost_in IS NOT NULL"), groups.in_their_place.where(~is_withdrawn)
+        found = outcomes.with_resent(found, mending.mended(lost, later, groups.table))
     return outcomes.judged(groups.rows, merger.scratch.stage(found).rows, is_withdrawn)
 
 
@@ -65,7 +69,7 @@ def _accepted(judged: DataFrame, groups: Touched, work: Work) -> DataFrame:
         f.name for f in groups.feeds if orders.needs_settling(f, roles_with_values(f, present.get(f.name, ())))
     ]:
         rows = orders.settled(rows, feeds, [*map(carried, groups.extras)])
-    return with_own_names(rows, groups.extras)
+    return with_own_names(rows.drop("place"), groups.extras)
 
 
 def _rows_of(touched: list[Touched], held: DataFrame) -> DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pyspark.sql import DataFrame
 
 from retail_lake.config import Feed
+from retail_lake.feeds import ADDED_TO_GOLD
 from retail_lake.intake import Ledger
 
 
@@ -19,8 +20,11 @@ def extras_of(feeds: Iterable[Feed], ledger: Ledger) -> list[str]:
 
 
 def with_own_names(rows: DataFrame, extras: Sequence[str]) -> DataFrame:
+    """A column of ours that is younger than users' extra columns gives way to one, and starts with `_`."""
     if not extras:
         return rows
+    for name in ADDED_TO_GOLD.keys() & map(str.lower, extras) & set(rows.columns):
+        rows = rows.withColumnRenamed(name, f"_{name}")
     taken = {column.lower() for column in rows.columns}
     return rows.withColumnsRenamed({carried(name): name for name in extras if name.lower() not in taken})
 

@@ -4,11 +4,14 @@ A row that does not count is a duplicate, for one of these reasons:
 
 identical  its delivery holds an equal line
 repeated   an earlier delivery holds an equal line, which stays where it is
-replaced   a later delivery holds the record with other values, or the invoice without it
+replaced   a later delivery holds the record with other values, or its invoice or period without it
 resent     it failed a check, and a later delivery repeats or mends it
+
+A `detail` marks the rows that moved a figure: a replaced row that had counted, and a repeated one that undid that.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 from pyspark.sql import Column, DataFrame, Window, WindowSpec
 from pyspark.sql import functions as F
@@ -16,109 +19,172 @@ from pyspark.sql import functions as F
 from retail_lake.config import Feed
 from retail_lake.lakehouse.keys import key_text
 from retail_lake.lakehouse.sql import quoted
+from retail_lake.silver import periods
 from retail_lake.silver.shaping import EXCLUDED
-from retail_lake.silver.table import Table
+from retail_lake.silver.table import Sameness, Table
 
-GROUP = ("_contest", "feed", "group_id")
+GROUP = ("_contest", "feed", "group_id", "_within")
 LINE = (*GROUP, "_line")
 RECORD = (*LINE, "_occasion")
+ALIKE = (*RECORD, "_is_valid", "_content")
+IN_TURN = ("place", "source_row")
+OF_A_PERIOD = ("_latest_delivery", "_latest_place", "_turn", "_next_covers_it")
 
 
-def _all_of(*columns: str) -> WindowSpec:
-    in_order = Window.partitionBy(*columns).orderBy("source_row")
+def _all_of(*columns: str, order: Sequence[str] = IN_TURN) -> WindowSpec:
+    in_order = Window.partitionBy(*columns).orderBy(*order)
     return in_order.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
-
-
-def _is_in(feeds: Sequence[Feed]) -> Column:
-    return F.col("feed").isin([feed.name for feed in feeds]) if feeds else F.lit(False)
-
-
-def _contested(rows: DataFrame, table: Table, whole_invoices: Sequence[Feed]) -> DataFrame:
-    """The rows that may share a record with another. Most do not, and so are never sorted."""
-    # Nothing identifies a row that has no id but its whole text.
-    rows = rows.withColumn("_line", F.expr(f"IF(group_id = '', record, {table.sameness.line})"))
-    # Not a hash: Sail's xxhash64 fails on a file in which all its arguments are constant.
-    line = F.when(~_is_in(whole_invoices), F.col("_line"))
-    rows = rows.withColumn("_contest", F.concat_ws("|", "feed", "group_id", line))
-    shared = rows.groupBy("_contest").count().where("count > 1")
-    return rows.join(shared, "_contest", "left_semi").repartition("_contest")
-
-
-def _is_removed(whole_invoices: Sequence[Feed]) -> Column:
-    """With `redelivery: invoice`: the invoice's latest delivery no longer mentions this line."""
-    is_mentioned = F.max((F.col("delivery") == F.col("_invoice_delivery")).cast("int")).over(_all_of(*RECORD)) == 1
-    return F.coalesce(
-        _is_in(whole_invoices) & (F.col("source_row") < F.col("_invoice_row")) & ~is_mentioned, F.lit(False)
-    )
 
 
 def _latest_valid(column: str, window: WindowSpec) -> Column:
     return F.last(F.when(F.col("_is_valid"), F.col(column)), ignorenulls=True).over(window)
 
 
-def _with_standing(rows: DataFrame, whole_invoices: Sequence[Feed]) -> DataFrame:
+def _is_in(feeds: Sequence[Feed]) -> Column:
+    return F.col("feed").isin([feed.name for feed in feeds]) if feeds else F.lit(False)
+
+
+def _contested(rows: DataFrame, table: Table, extras: Sequence[str], feeds: Sequence[Feed]) -> DataFrame:
+    """The rows that may share a record with another, or lose it to a period. Most are not, and so are never sorted.
+
+    `feeds` have the same `redelivery`.
+    """
+    same, redelivery = table.sameness, feeds[0].redelivery
+    has_an_id = f"group_id != '' AND {same.scope} IS NOT NULL"
+    rows = rows.withColumns(
+        {
+            "_within": F.expr(same.scope),
+            # Nothing identifies a row that has no id but its whole text.
+            "_line": F.expr(f"IF({has_an_id}, {same.line}, record)"),
+            "_is_valid": F.expr(f"reasons IN ('', '{EXCLUDED}')"),
+        }
+    )
+    # Not a hash: Sail's xxhash64 fails on a file in which all its arguments are constant.
+    parts = ["feed", "group_id", "_within", *["_line"] * (redelivery != "invoice")]
+    rows = rows.withColumn("_contest", F.concat_ws("|", *parts))
+    if redelivery == "period":
+        rows = periods.with_latest_cover(rows)
+    else:
+        rows = rows.join(rows.groupBy("_contest").count().where("count > 1"), "_contest", "left_semi")
+    # With the last, an order that is voided later replaces the one that was paid.
+    values = [*(F.col(quoted(column)) for column in (*table.columns, *extras)), F.col("reasons") == EXCLUDED]
+    return rows.repartition("_contest").select(
+        *(*LINE, *IN_TURN, "delivery", "_is_valid", *OF_A_PERIOD * (redelivery == "period")),
+        F.expr(f"IF(contains(reasons, 'future_date'), NULL, {same.occasion})").alias("_occasion_if_credible"),
+        F.expr(same.occasion).alias("_occasion"),
+        F.expr(f"{has_an_id} AND {same.has_own_id}").alias("_has_own_id"),
+        # A line that has been set to nothing is one that has been taken out.
+        F.expr("NOT contains(reasons, 'zero_quantity')").alias("_holds_its_record"),
+        F.expr("reasons = ''").alias("_is_accepted"),
+        F.expr(same.progress or "0").alias("_progress"),
+        *[F.expr(sql).alias(f"_{name}") for name, sql in same.steady.items()],
+        key_text(*values).alias("_content"),
+    )
+
+
+def _with_standing(rows: DataFrame, same: Sameness) -> DataFrame:
     """`_stands`: a valid row that is the latest word on its record, or a rejected one that nothing has followed."""
     record, row, delivery = _all_of(*RECORD), F.col("source_row"), F.col("delivery")
+    rows = rows.withColumn("_is_latest", delivery == _latest_valid("delivery", record))
+    furthest = _all_of(*RECORD, order=("_is_latest", "_progress", *IN_TURN)) if same.progress else record
     stands = (
-        F.when(F.col("_is_valid") & F.col("_has_own_id"), row == _latest_valid("source_row", record))
-        .when(F.col("_is_valid"), delivery == _latest_valid("delivery", record))
+        F.when(F.col("_is_valid") & F.col("_has_own_id"), row == _latest_valid("source_row", furthest))
+        .when(F.col("_is_valid"), F.col("_is_latest"))
         .when(F.col("_has_own_id"), row == F.last("source_row").over(record))
-        .when(F.col("_occasion").isNotNull(), delivery == F.last("delivery").over(record))
+        .when(F.col("_occasion_if_credible").isNotNull(), delivery == F.last("delivery").over(record))
         .otherwise(delivery == F.last("delivery").over(_all_of(*LINE)))
     )
-    if not whole_invoices:
-        return rows.withColumn("_stands", stands)
+    winners = {f"_winners_{name}": _latest_valid(f"_{name}", record) for name in same.steady}
+    return rows.withColumns({"_stands": stands, "_is_removed": F.lit(False), **winners})
+
+
+def _with_turns(rows: DataFrame, whole: Sequence[str]) -> DataFrame:
+    """`_turn` counts the deliveries that have had their say on a record, or on an invoice."""
+    in_turn = Window.partitionBy(*whole, "_is_valid").orderBy("_came_at", "delivery")
+    rows = rows.withColumn("_came_at", F.first("place").over(_all_of(*whole, "delivery")))
+    return rows.withColumns({"_turn": F.dense_rank().over(in_turn), "_next_covers_it": F.lit(True)})
+
+
+def _with_latest_invoice(rows: DataFrame, same: Sameness) -> DataFrame:
     invoice = _all_of(*GROUP)
-    latest = {
-        "_invoice_delivery": _latest_valid("delivery", invoice),
-        "_invoice_row": _latest_valid("source_row", invoice),
+    # An invoice's lines differ in their products anyway.
+    winners = {
+        f"_winners_{name}": F.when(F.col("_stands"), _latest_valid(f"_{name}", invoice)).otherwise(
+            F.col(f"_winners_{name}")
+        )
+        for name in same.steady
+        if name != "product"
     }
-    return rows.withColumns(latest).withColumn("_stands", stands & ~_is_removed(whole_invoices))
+    latest = {"_latest_delivery": _latest_valid("delivery", invoice), "_latest_place": _latest_valid("place", invoice)}
+    return rows.withColumns(latest | winners)
+
+
+def _with_removals(rows: DataFrame) -> DataFrame:
+    """A line goes when the latest delivery of its invoice, or of its period, no longer has it."""
+    record, latest, counts = _all_of(*RECORD), F.col("_latest_delivery"), F.col("_stands") & F.col("_is_valid")
+    rows = rows.withColumn("_deciding", F.max(F.when(counts, latest)).over(record))
+    is_mention = (F.col("delivery") == F.col("_deciding")) & F.col("_holds_its_record")
+    is_kept = F.col("_is_valid") & F.max(is_mention.cast("int")).over(record).eqNullSafe(1)
+    is_passed_over = F.coalesce((F.col("place") < F.col("_latest_place")) & (F.col("delivery") != latest), F.lit(False))
+    rows = rows.withColumn("_stands", F.col("_stands") & ~(is_passed_over & ~is_kept))
+    return rows.withColumn("_is_removed", F.max(counts.cast("int")).over(record) == 0)
 
 
 def _with_duplicate_reason(rows: DataFrame, collapsing: Sequence[Feed]) -> DataFrame:
     """The latest delivery says which values count and how often. The earliest rows with those values are the ones kept,
     so that a file delivered again changes nothing, not even lineage."""
-    alike = (*RECORD, "_is_valid", "_content")
-    counts_once = F.col("_has_own_id") | _is_in(collapsing)
+    in_turn = Window.partitionBy(*ALIKE).orderBy(*IN_TURN)
+    was_away = (F.col("_turn") > F.lag("_turn").over(in_turn) + 1) & F.lag("_next_covers_it").over(in_turn)
     rows = rows.withColumns(
         {
-            "_standing": F.sum(F.col("_stands").cast("int")).over(_all_of(*alike)),
-            "_first_delivery": F.first("delivery").over(_all_of(*alike)),
-            "_rank": F.row_number().over(Window.partitionBy(*alike).orderBy("source_row")),
+            "_counts_once": F.col("_has_own_id") | _is_in(collapsing),
+            "_standing": F.sum(F.col("_stands").cast("int")).over(_all_of(*ALIKE)),
+            "_came_first": F.col("delivery") == F.first("delivery").over(_all_of(*ALIKE)),
+            "_rank": F.row_number().over(in_turn),
+            "_was_away": was_away,
         }
     )
-    reason = (
-        F.when(~F.col("_is_valid"), F.when(~F.col("_stands"), "resent"))
-        .when(F.col("_standing") == 0, "replaced")
-        .when(F.col("_rank") <= F.when(counts_once, 1).otherwise(F.col("_standing")), F.lit(None).cast("string"))
-        .when(F.col("delivery") != F.col("_first_delivery"), "repeated")
-        .when(counts_once, "identical")
-        .otherwise("replaced")
-    )
-    return rows.withColumn("duplicate", reason)
+    reason = """CASE
+        WHEN NOT _is_valid THEN IF(_stands, NULL, 'resent')
+        WHEN _standing = 0 THEN 'replaced'
+        WHEN _rank <= IF(_counts_once, 1, _standing) THEN NULL
+        WHEN NOT _came_first THEN 'repeated'
+        WHEN _counts_once THEN 'identical'
+        ELSE 'replaced'
+    END"""
+    return rows.withColumn("duplicate", F.expr(reason))
+
+
+def _detail(same: Sameness) -> Column:
+    suspicions = " ".join(f"WHEN _{name} != _winners_{name} THEN 'other_{name}'" for name in same.steady)
+    had_counted = "_is_accepted AND _came_first AND (_rank = 1 OR NOT _counts_once)"
+    return F.expr(f"""CASE
+        WHEN duplicate = 'repeated' AND _was_away THEN 'undoes'
+        WHEN duplicate = 'replaced' AND {had_counted}
+            THEN CASE {suspicions} WHEN _is_removed THEN 'removed' ELSE 'corrected' END
+    END""")
+
+
+def _verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequence[str]) -> DataFrame:
+    """Of feeds that have the same `redelivery`."""
+    same, redelivery = table.sameness, feeds[0].redelivery
+    rows = _with_standing(_contested(rows, table, extras, feeds), same)
+    if redelivery == "line":
+        rows = _with_turns(rows, RECORD)
+    elif redelivery == "invoice":
+        rows = _with_removals(_with_latest_invoice(_with_turns(rows, GROUP), same))
+    else:
+        rows = _with_removals(rows)
+    rows = _with_duplicate_reason(rows, [feed for feed in feeds if feed.identical_lines == "collapse"])
+    # By value, so that the number does not depend on the order of the lines.
+    by_value = Window.partitionBy(*RECORD, "_is_valid", "duplicate").orderBy("_content", *IN_TURN)
+    line_seq = F.row_number().over(by_value).cast("int").alias("line_seq")
+    found = rows.select("feed", "source_row", "duplicate", _detail(same).alias("detail"), line_seq)
+    return found.where("duplicate IS NOT NULL OR line_seq > 1")
 
 
 def verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequence[str] = ()) -> DataFrame:
     """Of parsed rows, those that are a `duplicate`, or are not the first (`line_seq`) of their record's kept lines."""
-    whole_invoices = [feed for feed in feeds if feed.redelivery == "invoice"]
-    values = [F.col(quoted(column)) for column in (*table.columns, *extras)]
-    # So that an order which is voided later replaces the one that was paid.
-    values.append(F.col("reasons") == EXCLUDED)
-    contested = _contested(rows, table, whole_invoices).select(
-        *LINE,
-        "delivery",
-        "source_row",
-        F.expr(f"reasons IN ('', '{EXCLUDED}')").alias("_is_valid"),
-        F.expr(table.sameness.occasion).alias("_occasion"),
-        F.expr(f"group_id != '' AND {table.sameness.has_own_id}").alias("_has_own_id"),
-        key_text(*values).alias("_content"),
-    )
-    collapsing = [feed for feed in feeds if feed.identical_lines == "collapse"]
-    # By value, so that the number does not depend on the order of the lines.
-    by_value = Window.partitionBy(*RECORD, "_is_valid", "duplicate").orderBy("_content", "source_row")
-    return (
-        _with_duplicate_reason(_with_standing(contested, whole_invoices), collapsing)
-        .select("feed", "source_row", "duplicate", F.row_number().over(by_value).cast("int").alias("line_seq"))
-        .where("duplicate IS NOT NULL OR line_seq > 1")
-    )
+    ways = {feed.redelivery: [other for other in feeds if other.redelivery == feed.redelivery] for feed in feeds}
+    found = [_verdicts(rows.where(_is_in(alike)), table, alike, extras) for alike in ways.values()]
+    return reduce(lambda left, right: left.unionByName(right), found)

@@ -7,7 +7,17 @@ from retail_lake.config import Feed
 from retail_lake.feeds import MOVEMENT_TYPES
 from retail_lake.lakehouse.rules import Rule
 from retail_lake.lakehouse.sql import literal
-from retail_lake.silver.table import Lookups, Sameness, Table, checked, has_fault, is_unreadable
+from retail_lake.silver.table import (
+    Lookups,
+    Sameness,
+    Table,
+    checked,
+    has_fault,
+    is_a_groups_total,
+    is_a_total,
+    is_in_the_future,
+    is_unreadable,
+)
 from retail_lake.silver.values.layers import read_all, with_sql
 from retail_lake.silver.values.numbers import numbers
 from retail_lake.silver.values.places import COUNTRY, with_known_country
@@ -26,6 +36,7 @@ def rules() -> list[Rule]:
         Rule("invalid_movement_type", movement_type.isNull() | ~movement_type.isin(*MOVEMENT_TYPES)),
         Rule("invalid_date", is_unreadable("moved_at")),
         Rule("ambiguous_date", has_fault("ambiguous", "moved_at")),
+        Rule("future_date", is_in_the_future("moved_at")),
         Rule("invalid_quantity", is_unreadable("quantity_change")),
         Rule("zero_quantity", (change == 0) & ~movement_type.eqNullSafe("COUNT")),
         Rule("negative_count", (movement_type == "COUNT") & (change < 0)),
@@ -60,7 +71,8 @@ def parse(movements: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
         times(feed, "moved_at"),
         COUNTRY,
     )
-    return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL))
+    is_total = f"{is_a_total('product_id', 'item_name')} OR {is_a_groups_total('log_id')}"
+    return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL, is_total))
 
 
 TABLE = Table(
@@ -71,6 +83,9 @@ TABLE = Table(
         *("log_id", "moved_at", "warehouse_code", "product_id", "item_name", "movement_type", "quantity_change"),
         *("counted", "batch", "supplier", "country", "weight_kg", "storage_temp_c", "bin_location"),
     ),
-    sameness=Sameness(),
+    sameness=Sameness(
+        facts=("log_id", "product_id", "moved_at", "quantity_change", "counted", "warehouse_code"),
+        steady={"warehouse": "warehouse_code", "day": "CAST(moved_at AS DATE)", "product": "product_id"},
+    ),
     occurred_at="moved_at",
 )

@@ -9,13 +9,13 @@ from retail_lake.config import Feed
 from retail_lake.feeds import ORDER_AMOUNTS, RARE
 from retail_lake.lakehouse.rules import Rule
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.silver.shaping import INVOICE
+from retail_lake.silver.invoices import INVOICE
 from retail_lake.silver.table import has_fault
 from retail_lake.silver.values.layers import read_all, with_sql
-from retail_lake.silver.values.numbers import NO_NUMBER, NUMBER, numbers, rounded
+from retail_lake.silver.values.numbers import NO_NUMBER, NUMBER, amounts, rounded
 
 COLUMNS = ("prices_include_tax", *RARE)
-ORDER = "PARTITION BY feed, invoice_id"
+ORDER = "PARTITION BY feed, invoice_id, _scope"
 # By values alone, so that the line which gets an odd hundredth of a penny does not depend on the order of arrival.
 IN_TURN = f"{ORDER} ORDER BY is_return, sold_at, product_id, line_id, store, line_seq"
 SO_FAR = f"{IN_TURN} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
@@ -34,14 +34,15 @@ def with_tax_and_order_amounts(lines: DataFrame, feed: Feed, roles: Sequence[str
     if not roles:
         return lines, rules
     of_the_order = [role for role in roles if role in ORDER_AMOUNTS]
-    stated = {role: f"IF(_fault IS NULL, abs({role}), NULL)" for role in of_the_order}
+    is_a_line = "_fault IS NULL AND NOT _is_total"
+    stated = {role: f"IF({is_a_line}, abs({role}), NULL)" for role in of_the_order}
     # Exports write an order's amount on one line, with blanks or zeros on the others, or else on every line.
     differs = [f"min(nullif({sql}, 0)) OVER ({INVOICE}) < max({sql}) OVER ({INVOICE})" for sql in stated.values()]
-    sold = f"sum(IF(_fault IS NULL AND NOT is_return, amount, NULL)) OVER ({INVOICE})"
+    sold = f"sum(IF({is_a_line} AND NOT is_return, amount, NULL)) OVER ({INVOICE})"
     lines = with_sql(
-        read_all(lines, numbers(feed, *roles)),
+        read_all(lines, amounts(feed, *roles)),
         **{role: f"max({sql}) OVER ({INVOICE})" for role, sql in stated.items()},
-        tax="IF(is_return, -abs(tax), abs(tax))",
+        tax="IF(is_return != _is_coupon, -abs(tax), abs(tax))",
         _amounts_differ=" OR ".join(differs) or "false",
         _sold=sold if "order_discount" in roles else NO_NUMBER,
     )
@@ -72,11 +73,13 @@ def _share(total: str) -> str:
 
 def _with_weights(lines: DataFrame) -> DataFrame:
     """An order's amounts are those last stated for it, and go to its sale lines, or else to its returns."""
-    latest = f"{ORDER} ORDER BY source_row ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+    # A coupon is the only line that counts and has no quantity.
+    claim = "CASE WHEN quantity = 0 THEN 2 WHEN is_return THEN 1 ELSE 0 END"
+    latest = f"{ORDER} ORDER BY place, source_row ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
     lines = with_sql(
         lines,
         **{role: f"last_value({role}) IGNORE NULLS OVER ({latest})" for role in ORDER_AMOUNTS},
-        _shares=f"IF(is_return, 1, 0) = min(IF(is_return, 1, 0)) OVER ({ORDER})",
+        _shares=f"{claim} = min({claim}) OVER ({ORDER})",
         _has_line_tax=f"count(tax) OVER ({ORDER}) > 0",
     )
     is_free = f"sum(IF(_shares, abs(amount), 0)) OVER ({ORDER}) = 0"

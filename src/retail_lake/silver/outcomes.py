@@ -7,9 +7,14 @@ from pyspark.sql import functions as F
 
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.extras import carried
-from retail_lake.silver.parsing import LINEAGE
+from retail_lake.silver.parsing import CHANGED_DAY, LINEAGE
 from retail_lake.silver.table import Table
 from retail_lake.silver.values.numbers import NUMBER
+
+
+def with_resent(verdicts: DataFrame, rows: DataFrame) -> DataFrame:
+    both = verdicts.join(rows.withColumn("_resent", F.lit("resent")), ["feed", "source_row"], "full_outer")
+    return both.withColumn("duplicate", F.coalesce("duplicate", "_resent")).drop("_resent")
 
 
 def judged(parsed: DataFrame, verdicts: DataFrame, is_withdrawn: Column) -> DataFrame:
@@ -22,8 +27,9 @@ def judged(parsed: DataFrame, verdicts: DataFrame, is_withdrawn: Column) -> Data
 
 
 def accepted(rows: DataFrame, table: Table, extras: Sequence[str] = ()) -> DataFrame:
-    seq = ["line_seq"] if "line_id" in table.columns else []
-    columns = (*table.columns, *seq, *map(carried, extras), "bad_values", *LINEAGE)
+    """With `place`, which the table does not keep."""
+    more = [*["line_seq"] * ("line_id" in table.columns), *[CHANGED_DAY] * bool(table.occurred_at)]
+    columns = (*table.columns, *more, *map(carried, extras), "bad_values", *LINEAGE, "place")
     return rows.where("duplicate IS NULL AND reasons = ''").selectExpr(*map(quoted, columns))
 
 
@@ -44,4 +50,4 @@ def rejects(rows: DataFrame, table: Table) -> DataFrame:
 
 
 def duplicates(rows: DataFrame, table: Table) -> DataFrame:
-    return _set_aside(rows.where("duplicate IS NOT NULL"), table, "duplicate AS reason")
+    return _set_aside(rows.where("duplicate IS NOT NULL"), table, "duplicate AS reason", "detail")

@@ -1,21 +1,33 @@
 """From a feed's bronze rows to its silver table's columns, with the lineage and the reasons to reject each row."""
 
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 
 from pyspark.sql import DataFrame
 
 from retail_lake.config import Feed
-from retail_lake.feeds import KINDS, RARE
+from retail_lake.feeds import KINDS, RARE, SIMULATED_FILES
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.silver.extras import carried
+from retail_lake.silver.invoices import order_id_of
 from retail_lake.silver.shaping import EXCLUDED, inputs, shaped, with_ids
-from retail_lake.silver.table import Lookups, Table
+from retail_lake.silver.table import TOTAL_ROW, Lookups, Table
+from retail_lake.silver.values.layers import with_sql
 from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
 
-LINEAGE = ("feed", "file", "line", "load_id", "source_row")
+LINEAGE = (
+    "feed",
+    "file",
+    "line",
+    "load_id",
+    "source_row",
+)  # Whether moving a time from its own offset to the feed's zone put it on another day.
+CHANGED_DAY = "_changed_day"
+
 # A row's text travels as one value, which is far cheaper to carry than a column each. Only a reject's is unpacked.
 BETWEEN, ABSENT = literal("\x1f"), literal("\x1e")
 _WITH_WHY_NOT = f"""CASE
+    WHEN reasons = '{TOTAL_ROW}' THEN reasons
     WHEN _why_not = '{EXCLUDED}' OR _why_not IS NOT NULL AND reasons = '' THEN _why_not
     WHEN _why_not IS NULL OR contains(reasons, _why_not) THEN reasons
     ELSE concat(_why_not, ',', reasons)
@@ -23,7 +35,8 @@ END"""
 
 
 def roles_with_values(feed: Feed, present: Collection[str]) -> list[str]:
-    return [role for role, name in KINDS[feed.kind].columns.items() if name in present or name in feed.derive]
+    ours = feed.spellings.keys() & set(present)
+    return [role for role, name in KINDS[feed.kind].columns.items() if name in ours or name in feed.derive]
 
 
 def _inputs(feed: Feed, present: Collection[str]) -> list[str]:
@@ -31,11 +44,21 @@ def _inputs(feed: Feed, present: Collection[str]) -> list[str]:
 
 
 def group_ids(bronze: DataFrame, feed: Feed, present: Collection[str]) -> DataFrame:
-    """Each row's group, without parsing the rest. The rows that have no id make one group."""
+    """What is judged together, without parsing the rest: a group, and with an invoice the returns that name it.
+
+    The rows that have no id make one group.
+    """
     kind, lineage = KINDS[feed.kind], ("_row", "_load_id", "_delivery")
     ids = [f"{trimmed(quoted(kind.columns[role]))} AS {role}" for role in kind.group_by]
     written = with_ids(bronze.selectExpr(*ids, *_inputs(feed, present), *lineage, "_separator"), feed)
-    return written.selectExpr(f"coalesce({', '.join(map(identifier, kind.group_by))}, '') AS group_id", *lineage)
+    groups = written.selectExpr(f"coalesce({', '.join(map(identifier, kind.group_by))}, '') AS group_id", *lineage)
+    return with_sql(groups, group_id=order_id_of(feed, "group_id")) if feed.kind in ("web", "pos") else groups
+
+
+def _latest_credible(feed: Feed, lookups: Lookups) -> str:
+    margin = feed.future_margin // timedelta(microseconds=1)
+    latest = f"timestamp_micros(unix_micros(_ingested_at) + {margin}L)"
+    return f"IF(_file RLIKE {literal(SIMULATED_FILES)}, NULL, {latest})" if lookups.is_simulated else latest
 
 
 def parsed(
@@ -46,7 +69,8 @@ def parsed(
     `extras` are the extra columns of all the table's feeds.
     """
     spelled = {column.lower(): column for column in present}
-    names = {**KINDS[feed.kind].columns, **{carried(name): name for name in extras}}
+    ours = {role: name for role, name in KINDS[feed.kind].columns.items() if name in feed.spellings}
+    names = {**ours, **{carried(name): name for name in extras}}
     written = {role: spelled[name.lower()] for role, name in names.items() if name.lower() in spelled}
     given = roles_with_values(feed, present)
     roles = {role: None for kind in table.kinds for role in KINDS[kind].columns if role in given or role not in RARE}
@@ -63,6 +87,10 @@ def parsed(
         *_inputs(feed, present),
         f"coalesce(_raw, concat_ws({BETWEEN}, {packed})) AS _written",
         *("_file", "_line", "_load_id", "_row", "_delivery", "_separator", "_fault"),
+        f"{_latest_credible(feed, lookups)} AS _latest_credible",
+        # A row that was read again has the place of the one that it stands in for.
+        f"{'coalesce(_place, _row)' if '_place' in present else '_row'} AS place",
+        *["true AS _has_amounts"] * ("amount" in given),
     )
     fields = ", ".join(
         f"{literal(name)}, nullif(split_part(_written, {BETWEEN}, {place}), {ABSENT})"
@@ -75,6 +103,8 @@ def parsed(
     return table.parse(shaped(by_role, feed, given), feed, lookups).selectExpr(
         f"{literal(feed.name)} AS feed",
         *("_file AS file", "_line AS line", "_load_id AS load_id", "_row AS source_row", "_delivery AS delivery"),
+        "place",
+        *[f"coalesce(day({at}) != {at}_written_day, false) AS {CHANGED_DAY}" for at in [table.occurred_at] if at],
         f"coalesce({', '.join(KINDS[feed.kind].group_by)}, '') AS group_id",
         *(f"coalesce(_fault, {reasons}) AS reasons", "IF(bad_values = '', NULL, bad_values) AS bad_values"),
         f"{record} AS record",

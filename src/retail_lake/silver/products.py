@@ -5,9 +5,9 @@ from pyspark.sql import functions as F
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.rules import Rule
-from retail_lake.silver.table import Lookups, Sameness, Table, checked
-from retail_lake.silver.values.layers import read_all
-from retail_lake.silver.values.numbers import costs
+from retail_lake.silver.table import Lookups, Sameness, Table, checked, is_a_groups_total, is_a_total
+from retail_lake.silver.values.layers import read_all, with_sql
+from retail_lake.silver.values.numbers import are_foreign, costs, signs_in
 from retail_lake.silver.values.text import ids, is_damaged, says_nothing, texts
 
 _YES = "lower(is_deleted) IN ('true', 't', 'yes', 'y', '1')"
@@ -20,8 +20,11 @@ def rules() -> list[Rule]:
 
 
 def parse(products: DataFrame, feed: Feed, _: Lookups) -> DataFrame:
+    has_foreign_cost = are_foreign(signs_in("unit_cost"), f"'{feed.currency}'")
+    products = with_sql(products, unit_cost=f"IF({has_foreign_cost}, 'foreign', unit_cost)")
     products = read_all(products, ids("product_id"), texts("name", "category"), costs(feed, "unit_cost"), DELETED)
-    return checked(products, feed, rules(), ["unit_cost", "is_deleted"])
+    is_total = f"{is_a_total('product_id', 'name')} OR product_id IS NULL AND {is_a_groups_total('category')}"
+    return checked(products, feed, rules(), ["unit_cost", "is_deleted"], is_total)
 
 
 TABLE = Table(
@@ -29,5 +32,5 @@ TABLE = Table(
     kinds=("products",),
     parse=parse,
     columns=("product_id", "name", "category", "unit_cost", "is_deleted"),
-    sameness=Sameness(),
+    sameness=Sameness(facts=("product_id", "name", "category", "unit_cost")),
 )

@@ -1,6 +1,6 @@
 """A feed's `order_columns`, `derive`, `exclude` and `prices_include_tax`, applied to its rows as text."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from pyspark.sql import DataFrame
 
@@ -8,16 +8,20 @@ from retail_lake.config import Feed
 from retail_lake.config.shaping import kept_name
 from retail_lake.expressions import Expression, input_name
 from retail_lake.expressions.terms import any_of
-from retail_lake.feeds import KINDS, ORDER_AMOUNTS
+from retail_lake.feeds import KINDS, ORDER_AMOUNTS, RARE
 from retail_lake.intake.headers import match_key
 from retail_lake.lakehouse.sql import quoted
+from retail_lake.silver.invoices import INVOICE, invoice_of, roles_of_the_scope, scope_of, store_of
 from retail_lake.silver.values.layers import read_all, with_sql
-from retail_lake.silver.values.numbers import numbers
-from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
+from retail_lake.silver.values.numbers import as_fraction, numbers
+from retail_lake.silver.values.places import cities
+from retail_lake.silver.values.text import NO_TEXT, identifier, optional_ids, trimmed
+from retail_lake.silver.values.times import times
 
 EXCLUDED = "excluded"
-# An invoice as one delivery has it. Each line that has no invoice number is on its own.
-INVOICE = "PARTITION BY _delivery, _invoice"
+# The text that the amounts in `derive` were worked out from, which may have currency signs.
+SIGNED_INPUTS = "_signed_inputs"
+_AMOUNTS = ("unit_price", "amount", "discount", *RARE)
 
 
 def inputs(feed: Feed, present: Collection[str]) -> dict[str, str]:
@@ -38,7 +42,10 @@ def with_steps(rows: DataFrame, feed: Feed, expressions: Iterable[Expression]) -
     for depth in sorted({step.depth for step in steps.values()}):
         now = {name: step for name, step in steps.items() if step.depth == depth}
         to_read = [name for name, step in now.items() if step.kind == "number"]
-        sql = {name: trimmed(s.sql) if name in to_read else f"{s.sql} OVER ({INVOICE})" for name, s in now.items()}
+        sql = {
+            name: as_fraction(trimmed(s.sql)) if name in to_read else f"{s.sql} OVER ({INVOICE})"
+            for name, s in now.items()
+        }
         rows = with_sql(rows, **sql)
         rows = read_all(rows, numbers(feed, *to_read)) if to_read else rows
     return rows
@@ -68,11 +75,39 @@ def with_ids(rows: DataFrame, feed: Feed) -> DataFrame:
     return with_sql(rows, **{role: value_of(expression) for role, expression in ids.items()})
 
 
-def _filled(rows: DataFrame, columns: Sequence[str]) -> DataFrame:
-    whole = f"{INVOICE} ORDER BY _row ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
-    first = "first_value(IF(_fault IS NULL AND {0} != '', {0}, NULL)) IGNORE NULLS OVER ({1})"
-    sql = {name: f"IF({name} = '', coalesce({first.format(name, whole)}, ''), {name})" for name in columns}
-    return with_sql(rows, **sql) if sql else rows
+def _filled(rows: DataFrame, columns: Iterable[str], *, from_above: bool = False) -> DataFrame:
+    """Blanks take the value of the invoice's first line that has one, or if asked of the nearest such line above."""
+
+    def value(name: str) -> str:
+        written = f"(IF(_fault IS NULL AND {name} != '', {name}, NULL)) IGNORE NULLS"
+        lines = f"{INVOICE} ORDER BY _row ROWS BETWEEN UNBOUNDED PRECEDING AND"
+        above = f"last_value{written} OVER ({lines} CURRENT ROW), " if from_above else ""
+        return f"IF({name} = '', coalesce({above}first_value{written} OVER ({lines} UNBOUNDED FOLLOWING), ''), {name})"
+
+    return with_sql(rows, **{name: value(name) for name in columns})
+
+
+def _with_invoices(rows: DataFrame, feed: Feed, listed: Collection[str], of_the_order: Collection[str]) -> DataFrame:
+    """Add `_invoice`. Where only an invoice's first line names its store or day, the lines below it share them."""
+    rows = with_sql(rows, _invoice=invoice_of(identifier("invoice_id"), "''"))
+    if not (roles := roles_of_the_scope(feed)):
+        return rows
+    derived = {role: expression for role, expression in _derived(feed, ids=False).items() if role in roles}
+    keys = sorted({key for expression in derived.values() for key in expression.inputs if key in listed})
+    rows = with_steps(_filled(rows, map(input_name, keys), from_above=True), feed, derived.values())
+    rows = with_sql(rows, **{role: value_of(expression) for role, expression in derived.items()})
+    rows = _filled(rows, [role for role in roles if role in of_the_order], from_above=True)
+    rows = with_sql(rows, _store="store", _city="city", _at="sold_at")
+    of_the_day = times(feed, "_at") if "sold_at" in roles else []
+    rows = read_all(rows, optional_ids("_store"), cities("_city"), of_the_day)
+    scope = scope_of(feed, store_of(feed, "_store", "_city"), "_at")
+    return with_sql(rows, _invoice=invoice_of(identifier("invoice_id"), f"coalesce({scope}, '')"))
+
+
+def _signed_inputs(feed: Feed) -> dict[str, str]:
+    expressions = [expression for role, expression in _derived(feed, ids=False).items() if role in _AMOUNTS]
+    read = {step.sql: None for found in expressions for step in found.steps.values() if step.kind == "number"}
+    return {SIGNED_INPUTS: f"concat_ws('', {', '.join(read)})"} if read else {}
 
 
 def _why_not(feed: Feed) -> str:
@@ -100,11 +135,12 @@ def shaped(rows: DataFrame, feed: Feed, roles: Collection[str]) -> DataFrame:
         return rows
     needed = [f"{input_name(key)} IS NULL" for key in feed.inputs if not feed.is_optional(key)]
     rows = with_ids(with_sql(rows, _lacks_a_column=any_of(*needed) or "false"), feed)
+    rows = _blank_for_null(rows, feed)
     if feed.kind in ("web", "pos"):
-        rows = with_sql(rows, _invoice=f"coalesce({identifier('invoice_id')}, concat('row ', CAST(_row AS STRING)))")
-    rows = _filled(_blank_for_null(rows, feed), [input_name(key) for key in feed.inputs if key in listed])
+        rows = _with_invoices(rows, feed, listed, of_the_order)
+    rows = _filled(rows, [input_name(key) for key in feed.inputs if key in listed])
     values = {role: value_of(expression) for role, expression in _derived(feed, ids=False).items()}
     if condition := feed.tax_condition:
         values["prices_include_tax"] = condition.sql
-    rows = with_sql(with_steps(rows, feed, feed.expressions), **values, _why_not=_why_not(feed))
+    rows = with_sql(with_steps(rows, feed, feed.expressions), **values, **_signed_inputs(feed), _why_not=_why_not(feed))
     return _filled(rows, of_the_order)

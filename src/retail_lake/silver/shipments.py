@@ -5,7 +5,16 @@ from pyspark.sql import functions as F
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.rules import Rule
-from retail_lake.silver.table import Lookups, Sameness, Table, checked, has_fault, is_unreadable
+from retail_lake.silver.table import (
+    Lookups,
+    Sameness,
+    Table,
+    checked,
+    has_fault,
+    is_a_groups_total,
+    is_in_the_future,
+    is_unreadable,
+)
 from retail_lake.silver.values.layers import read_all
 from retail_lake.silver.values.places import COUNTRY, cities, with_known_country
 from retail_lake.silver.values.text import ids, is_damaged
@@ -22,6 +31,7 @@ def rules() -> list[Rule]:
         Rule("damaged_id", F.expr(is_damaged("invoice_id", "shipment_id"))),
         Rule("invalid_date", is_unreadable("shipped_at")),
         Rule("ambiguous_date", has_fault("ambiguous", "shipped_at", "delivered_at")),
+        Rule("future_date", is_in_the_future("shipped_at", "delivered_at")),
         Rule("delivered_before_shipped", (F.col("delivered_at") < F.col("shipped_at")) & ~is_bare_day_of_shipping),
     ]
 
@@ -34,7 +44,8 @@ def parse(shipments: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
         cities("city"),
         COUNTRY,
     )
-    return checked(shipments, feed, rules(), OPTIONAL).withColumn("order_feed", F.lit(feed.orders_from))
+    is_total = is_a_groups_total("coalesce(invoice_id, shipment_id)")
+    return checked(shipments, feed, rules(), OPTIONAL, is_total).withColumn("order_feed", F.lit(feed.orders_from))
 
 
 TABLE = Table(
@@ -42,6 +53,11 @@ TABLE = Table(
     kinds=("shipments",),
     parse=parse,
     columns=("shipment_id", "order_feed", "invoice_id", "ordered_at", "shipped_at", "delivered_at", "city", "country"),
-    sameness=Sameness(line="IF(shipment_id IS NULL, 'invoice', 'parcel')"),
+    sameness=Sameness(
+        facts=("shipment_id", "invoice_id", "shipped_at", "city"),
+        line="IF(shipment_id IS NULL, 'invoice', 'parcel')",
+        progress="IF(delivered_at IS NULL, 0, 1)",
+        steady={"invoice": "invoice_id"},
+    ),
     occurred_at="shipped_at",
 )

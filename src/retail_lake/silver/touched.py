@@ -14,18 +14,17 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from retail_lake import bronze
 from retail_lake.config import Feed
 from retail_lake.lake import Lake
-from retail_lake.lakehouse.query import reader_for
+from retail_lake.lakehouse.joins import among
 from retail_lake.lakehouse.ranges import Ranges
 from retail_lake.lakehouse.scratch import Scratch, Staged
 from retail_lake.silver.extras import extras_of
+from retail_lake.silver.mending import MAY_HAVE_LOST_ITS_KEY
 from retail_lake.silver.parsing import group_ids, parsed
+from retail_lake.silver.revisits import revisits
 from retail_lake.silver.table import Lookups, Table
 from retail_lake.silver.values.exchange import Exchange
 from retail_lake.silver.values.places import countries
-from retail_lake.work import Work
-
-REJECTS = "silver/rejects"
-DUPLICATES = "silver/duplicates"
+from retail_lake.work import Work, feeds_of
 
 
 def union(frames: list[DataFrame]) -> DataFrame:
@@ -40,6 +39,8 @@ class Touched:
     feeds: list[Feed]
     extras: list[str]
     staged: Staged
+    # The parsed rows that later came to stand on the lines of rejects with no key, if there can be any.
+    in_their_place: DataFrame | None
 
     @property
     def rows(self) -> DataFrame:
@@ -56,7 +57,7 @@ class Finder:
     scratch: Scratch
 
     def feeds_of(self, table: Table) -> list[Feed]:
-        return [feed for feed in self.lake.settings.feeds.values() if feed.kind in table.kinds]
+        return [feed for feed in feeds_of(self.lake.settings, self.work.ledger) if feed.kind in table.kinds]
 
     def may_touch(self, table: Table) -> bool:
         return self.work.is_everything or any(map(self._may_touch, self.feeds_of(table)))
@@ -70,16 +71,29 @@ class Finder:
             rows = self._rows_of_touched_groups([feed for feed in feeds if self._may_touch(feed)])
         # With no rows at all, the table still needs its columns.
         rows = rows or {feeds[0].name: self._no_rows(feeds[0])}
-        frames = [
-            parsed(rows[feed.name], table, feed, self._lookups, self._present(feed), extras)
-            for feed in feeds
-            if feed.name in rows
-        ]
-        return Touched(table, feeds, extras, self.scratch.stage(union(frames)))
+        feeds = [feed for feed in feeds if feed.name in rows]
+        found = union([parsed(rows[f.name], table, f, self._lookups, self._present(f), extras) for f in feeds])
+        staged = self.scratch.stage(
+            found.withColumn("_lost_in", F.expr(f"IF({MAY_HAVE_LOST_ITS_KEY}, delivery, NULL)"))
+        )
+        return Touched(table, feeds, extras, staged, self._in_their_place(staged, table, feeds))
+
+    def _in_their_place(self, staged: Staged, table: Table, feeds: list[Feed]) -> DataFrame | None:
+        deliveries, lost_in = self.work.ledger.deliveries, staged.distinct("_lost_in")
+        lines = staged.rows.where("_lost_in IS NOT NULL").selectExpr("file AS _file", "line AS _line")
+        frames = []
+        for feed in feeds:
+            own = sorted(id_ for id_, delivery in deliveries.items() if delivery.source == feed.name)
+            if first := next((id_ for id_ in own[:-1] if id_ in lost_in), None):
+                later = self.lake.tables.read(bronze.table(feed)).where(f"_delivery > {first:d}")
+                rows = among(later, lines, "_file", "_line")
+                frames.append(parsed(rows, table, feed, self._lookups, self._present(feed)))
+        return union(frames) if frames else None
 
     @cached_property
     def _lookups(self) -> Lookups:
-        return Lookups(countries(self.lake.tables.spark), Exchange(self.lake.settings.currency, self.work.rates))
+        exchange = Exchange(self.lake.settings.currency, self.work.rates)
+        return Lookups(countries(self.lake.tables.spark), exchange, self.work.is_simulated)
 
     def _present(self, feed: Feed) -> list[str]:
         return self.work.ledger.present_columns.get(feed.name) or [*feed.source.columns][:1]
@@ -99,29 +113,16 @@ class Finder:
 
     @cached_property
     def _revisits(self) -> dict[str, dict[str, str]]:
-        conditions: dict[str, list[str]] = {}
-        if self.work.asks_for("replay"):
-            for name in self.work.published_versions:
-                if name.startswith("silver/"):
-                    # A duplicate that was `resent` is a reject that a later row stands for.
-                    usual = {REJECTS: "true", DUPLICATES: "reason = 'resent'"}.get(name, "bad_values IS NOT NULL")
-                    conditions[name] = [usual]
-        for currency, day in self.work.rates_changed_since.items():
-            for name, at in {"silver/sales": "sold_at", REJECTS: "occurred_at", DUPLICATES: "occurred_at"}.items():
-                conditions.setdefault(name, []).append(f"(currency = '{currency}' AND {at} >= TIMESTAMP '{day}')")
-        # The published versions, since a run that died may have moved a row out of one table and not yet into the next.
-        reader = reader_for(self.lake.tables, {name: self.work.published_versions[name] for name in conditions})
-        revisits: dict[str, dict[str, str]] = {}
-        for name, condition in ((name, " OR ".join(tests)) for name, tests in conditions.items()):
-            for row in reader.rows(f"SELECT DISTINCT feed FROM {name.replace('/', '.')} WHERE {condition}"):
-                revisits.setdefault(row["feed"], {})[name] = condition
-        return revisits
+        return revisits(self.lake.tables, self.work)
 
     def _rows_of_touched_groups(self, feeds: list[Feed]) -> dict[str, DataFrame]:
         """History is scanned for its ids alone. Whole rows are read only from the files that hold a touched one."""
         rows = {}
         for feed in feeds:
             history = self.lake.tables.read(bronze.table(feed))
+            if feed.redelivery == "period":  # A delivery may take out any row of its days, whatever its invoice.
+                rows[feed.name] = history
+                continue
             ids = group_ids(history, feed, self._present(feed))
             numbers = self.scratch.stage(ids.join(self._groups(ids, feed), "group_id", "left_semi").select("_row"))
             nearby = history.where(Ranges.covering(numbers.batches("_row")).sql("_row"))

@@ -15,14 +15,14 @@ from filelock import FileLock, Timeout
 
 from retail_lake.config import SETTINGS_FILE
 from retail_lake.errors import LakeError, SettingsError
-from retail_lake.feeds import KINDS, KindName
+from retail_lake.feeds import KINDS, SIMULATED_WORLD, KindName
 from retail_lake.simulate import exchange, text
 from retail_lake.simulate.world import Books, World
 from retail_lake.storage import Folder, is_remote
 
 # Intake passes over names that start with a dot.
 OURS = ".simulator"
-WORLD, TRUTH = f"{OURS}/world.npz", f"{OURS}/truth.json"
+WORLD, TRUTH = SIMULATED_WORLD, f"{OURS}/truth.json"
 GROWING = {kind.growing_file for kind in KINDS.values()}
 
 

@@ -4,6 +4,7 @@ Spark copies a whole row for each projection that it cannot fuse, so all columns
 then their second. The steps are SQL, which reaches the engine in one call where a Column takes dozens.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 
@@ -11,21 +12,27 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from retail_lake.lakehouse.sql import literal
+from retail_lake.notation.text import Rewrite
 
 # A list of steps, each giving SQL by column name.
 Reading = Sequence[Mapping[str, str]]
 
+_TEXT_OR_PLACEHOLDER = re.compile(r"'(?:[^'\\]|\\.)*'|@")
+
 
 def for_each(columns: Iterable[str], *steps: Mapping[str, str]) -> Reading:
-    """In names and SQL, `@` stands for each column."""
+    """In names, and in SQL outside quotes, `@` stands for each column."""
+
+    def filled(sql: str, column: str) -> str:
+        return _TEXT_OR_PLACEHOLDER.sub(lambda found: column if found[0] == "@" else found[0], sql)
+
     columns = list(columns)
-    return [
-        {name.replace("@", c): sql.replace("@", c) for c in columns for name, sql in step.items()} for step in steps
-    ]
+    return [{filled(name, c): filled(sql, c) for c in columns for name, sql in step.items()} for step in steps]
 
 
 def with_sql(rows: DataFrame, **columns: str) -> DataFrame:
-    return rows.withColumns({name: F.expr(sql) for name, sql in columns.items()})
+    # Spark Connect fails on a projection of no columns.
+    return rows.withColumns({name: F.expr(sql) for name, sql in columns.items()}) if columns else rows
 
 
 def read_all(rows: DataFrame, *readings: Reading) -> DataFrame:
@@ -34,7 +41,7 @@ def read_all(rows: DataFrame, *readings: Reading) -> DataFrame:
     return rows
 
 
-def rewritten(value: str, *rewrites: tuple[str, str]) -> str:
+def rewritten(value: str, *rewrites: Rewrite) -> str:
     """Regular expressions applied in turn. Each uses the last one's result once, so the SQL stays small."""
     for pattern, replacement in rewrites:
         value = f"regexp_replace({value}, {literal(pattern)}, {literal(replacement)})"

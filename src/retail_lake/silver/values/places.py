@@ -8,8 +8,9 @@ import pycountry
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from retail_lake.notation.text import CELL_ERRORS, NOTHING
 from retail_lake.silver.values.layers import Reading, for_each, rewritten
-from retail_lake.silver.values.text import says_nothing
+from retail_lake.silver.values.text import narrowed, says_nothing
 
 # Names in common use that ISO 3166 does not list.
 ALSO_KNOWN_AS = {
@@ -46,10 +47,10 @@ def countries(spark: SparkSession) -> DataFrame:
 def title_case(value: str) -> str:
     """Stoke-On-Trent, King's Lynn. Engines differ on whether `initcap` sees a word after a hyphen, but not a space."""
     mark = r"([^\p{L}\p{M}\p{N}])"
-    spaced = rewritten(value, ("[ \u00a0]+", " "), (mark, "$1 "))
+    spaced = rewritten(narrowed(value), ("[ \u00a0]+", " "), (mark, "$1 "))
     general = rewritten(f"initcap({spaced})", (mark + " ", "$1"), ("['\u2019]S( |$)", "'s$1"))
     return f"""CASE
-        WHEN {says_nothing(value)} THEN NULL
+        WHEN {says_nothing(value, (*NOTHING, *CELL_ERRORS))} THEN NULL
         WHEN {value} RLIKE '^[A-Za-z]+( [A-Za-z]+)*$' THEN initcap({value})
         ELSE {general}
     END"""
@@ -61,7 +62,7 @@ def cities(*columns: str) -> Reading:
 
 def with_known_country(rows: DataFrame, known: DataFrame) -> DataFrame:
     """Adds what `COUNTRY` needs."""
-    is_known = F.expr("upper(replace(replace(country, '.', ''), ' ', '')) = _spelling")
+    is_known = F.expr(f"upper(replace(replace({narrowed('country')}, '.', ''), ' ', '')) = _spelling")
     return rows.join(F.broadcast(known), is_known, "left")
 
 

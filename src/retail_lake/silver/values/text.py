@@ -1,37 +1,55 @@
 """Ids and free text."""
 
+from collections.abc import Iterable
+
 from retail_lake.lakehouse.sql import literal
+from retail_lake.notation.text import CELL_ERRORS, FULL_WIDTH, NARROW, NOTHING, SPACES
 from retail_lake.silver.values.layers import Reading, for_each, rewritten
 
 NO_TEXT = "CAST(NULL AS STRING)"
-SPACES = literal(" \t\r\n\u00a0\u202f")
-NOTHING = "('', 'NA', 'N/A', '#N/A', 'NULL', 'NONE', 'NAN', '<NA>', 'NAT', 'UNKNOWN', '?', '-')"
+_IS_FULL_WIDTH = f"[{FULL_WIDTH[0]}{FULL_WIDTH[1]}-{FULL_WIDTH[-1]}]"
+
+
+def listed(words: Iterable[str]) -> str:
+    return f"({', '.join(map(literal, words))})"
 
 
 def trimmed(value: str) -> str:
     """Every reading starts from this."""
-    return f"btrim({value}, {SPACES})"
+    return f"btrim({value}, {literal(SPACES)})"
 
 
-def says_nothing(value: str) -> str:
+def narrowed(value: str) -> str:
+    """With full-width letters, digits and marks as ordinary ones."""
+    return f"IF({value} RLIKE '{_IS_FULL_WIDTH}', translate({value}, '{FULL_WIDTH}', {literal(NARROW)}), {value})"
+
+
+def says_nothing(value: str, words: Iterable[str] = NOTHING) -> str:
     """Whether a value is blank, or one of the words that exports put in an empty cell."""
-    return f"({value} IS NULL OR upper({value}) IN {NOTHING})"
+    return f"({value} IS NULL OR upper({value}) IN {listed(words)})"
 
 
 def identifier(value: str) -> str:
-    """Upper case with leading zeros kept, and without what spreadsheets add: `17850.0`, `17,850` and `="017850"`."""
+    """Upper case with leading zeros kept, and null for a spreadsheet's error.
+
+    It loses what spreadsheets add: `17850.0`, `17,850`, `'017850` and `="017850"`.
+    """
     gap = "[,\u00a0\u202f]"
     undressed = rewritten(
-        value,
-        (r'^(?:([0-9]+)[.,]00?|="(.+)")$', "$1$2"),
+        narrowed(value),
+        (r"""^(?:'?([0-9]+)[.,]00?|="(.+)"|'(.+))$""", "$1$2$3"),
         (rf"^([1-9][0-9]{{0,2}}){gap}([0-9]{{3}})(?:{gap}([0-9]{{3}}))?(?:{gap}([0-9]{{3}}))?(?:[.]00?)?$", "$1$2$3$4"),
     )
-    may_be_dressed = f"{value} RLIKE {literal(r'^[=0-9][0-9]*[^0-9A-Za-z]')}"
-    return f"upper(CASE WHEN {value} = '' THEN NULL WHEN {may_be_dressed} THEN {undressed} ELSE {value} END)"
+    may_be_dressed = literal(f"^(?:[0-9]+[^0-9A-Za-z]|[='])|{_IS_FULL_WIDTH}")
+    return f"""upper(CASE
+        WHEN {value} IN {listed(["", *CELL_ERRORS])} THEN NULL
+        WHEN {value} RLIKE {may_be_dressed} THEN {undressed}
+        ELSE {value}
+    END)"""
 
 
 def texts(*columns: str) -> Reading:
-    return for_each(columns, {"@": "IF(@ = '', NULL, @)"})
+    return for_each(columns, {"@": f"IF(@ IN {listed(['', *CELL_ERRORS])}, NULL, {narrowed('@')})"})
 
 
 def ids(*columns: str) -> Reading:
@@ -40,9 +58,10 @@ def ids(*columns: str) -> Reading:
 
 def optional_ids(*columns: str) -> Reading:
     """`NA` is no customer, though it may well be a product's code."""
-    return for_each(columns, {"@": identifier("@")}, {"@": f"IF(@ IN {NOTHING}, NULL, @)"})
+    return for_each(columns, {"@": identifier("@")}, {"@": f"IF(@ IN {listed(NOTHING)}, NULL, @)"})
 
 
 def is_damaged(*columns: str) -> str:
-    """A spreadsheet writes a long number as 5.36E+11, which many different ids would share."""
-    return " OR ".join(f"(contains({c}, 'E+') AND {c} RLIKE '^[0-9]([.,][0-9]+)?E[+][0-9]+$')" for c in columns)
+    """A spreadsheet writes a long number as 5.36E+11 or 5.36E11, which many different ids would share."""
+    pattern = "'^[0-9]([.,][0-9]+E[+]?|E[+])[0-9]+$'"
+    return " OR ".join(f"(contains({column}, 'E') AND {column} RLIKE {pattern})" for column in columns)

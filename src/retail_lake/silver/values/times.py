@@ -1,50 +1,47 @@
-"""Dates and times as people write them, as the shop's wall clock. The session must be in UTC."""
+"""The rules for dates and times, as SQL. The result is the shop's wall clock; the session must be in UTC."""
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.sql import literal
+from retail_lake.notation import times as rules
 from retail_lake.silver.values.layers import Reading, for_each, rewritten
-from retail_lake.silver.values.text import says_nothing
+from retail_lake.silver.values.text import narrowed, says_nothing
 
-# Outside 1970 to 2099 a date is a placeholder or a slip, and would stretch the calendar over centuries.
-FULL_YEAR = "19[7-9][0-9]|20[0-9][0-9]"
-PLAIN = f"'^({FULL_YEAR})-[0-9]{{2}}-[0-9]{{2}}( [0-9]{{2}}:[0-9]{{2}}:[0-5][0-9])?$'"
-MONTH = (
-    "(JAN(?:UARY)?|FEB(?:RUARY)?|MAR(?:CH)?|APR(?:IL)?|MAY|JUNE?|JULY?|AUG(?:UST)?|SEP(?:T|TEMBER)?|OCT(?:OBER)?"
-    "|NOV(?:EMBER)?|DEC(?:EMBER)?)"
-)
-SMALL, YEAR, GAP = "([0-9]{1,2})", f"({FULL_YEAR}|[0-9]{{2}})", "[-/., ]+"
-WEEKDAY = r"^(?:MON|TUES?|WED(?:NES)?|THU(?:RS?)?|FRI|SAT(?:UR)?|SUN)(?:DAY)?[.,]* "
-# Groups: the date, hour, minute, second, fraction, A or P, and the offset as a zone's name or as hours and minutes.
-DATE_AND_TIME = (
-    r"^(.+?)\.?(?:(?:T|,? (?:AT )?)([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,6})[0-9]*)?)?"
-    r"(?: ?([AP])\.?M\.?)? ?(Z|UTC|GMT)?(?:([-+])(0[0-9]|1[0-4]):?([0-5][0-9])?)?)?$"
-)
-PARTS = ("year", "month", "day", "hour", "minute", "second", "half", "zone", "sign", "zone_hours", "zone_minutes")
+_TEXT = {name: f"split_part(@, '|', {place})" for place, name in enumerate(rules.PARTS, start=2)}
+_NUMBER = {name: f"CAST({sql} AS INT)" for name, sql in _TEXT.items()}
 
 
-def _parts(feed: Feed) -> str:
-    """SQL for an unusual time as `|year|month|day|...`. One that is ambiguous starts with `?` instead."""
-    numeric = {"dmy": "|$3|$2|$1|", "mdy": "|$3|$1|$2|", None: "?"}[feed.date_order]
-    is_tills_own = feed.kind == "pos" and not feed.date_order
-    return rewritten(
-        "upper(@)",
-        ("[\\s\u00a0\u202f]+", " "),
-        (rf"{WEEKDAY}|([0-9])(?:ST|ND|RD|TH)\b|.*[|?].*", "$1"),
-        (" ([0-9]{1,2}) ?([AP]M)$", " $1:00 $2"),
-        (DATE_AND_TIME, "$1|0 $2|0 $3|0 $4.$5 0|$6|$7|$8|0 $9|0 $10"),
-        (rf"^({FULL_YEAR})(?:([0-9]{{2}})([0-9]{{2}})|{GAP}(?:{SMALL}|{MONTH}){GAP}{SMALL})\|", "|$1|$2$4$5|$3$6|"),
-        (rf"^(?:{MONTH}{GAP}{SMALL}{GAP}|{SMALL}[-/., ]*{MONTH}[-/., ]*){YEAR}\|", "|$5|$1$4|$2$3|"),
-        *([(rf"^{SMALL}-{SMALL}-({FULL_YEAR})\|", "|$3|$2|$1|")] if is_tills_own else []),
-        (rf"^{SMALL}{GAP}{SMALL}{GAP}{YEAR}\|", numeric),
-        (" |^[^|?].*", ""),
-    )
+def _on_the_shops_clock(instant: str, feed: Feed) -> str:
+    return instant if feed.timezone == "UTC" else f"from_utc_timestamp({instant}, {literal(feed.timezone)})"
+
+
+def _counted(feed: Feed) -> str:
+    """SQL for an epoch or a spreadsheet's number as plain text, or as no text if it is out of range."""
+    count = "try_cast(replace(@, ',', '.') AS DECIMAL(24,10))"
+    if feed.date_format == "excel":
+        micros = f"try_cast(round(({count} - {rules.EXCEL_DAY_OF_1970}) * 86400, 0) AS BIGINT) * 1000000L"
+    else:
+        micros = f"try_cast({count} * IF({count} >= {rules.FIRST_MILLISECOND}L, 1000, 1000000) AS BIGINT)"
+    time = f"timestamp_micros({micros})"
+    time = _on_the_shops_clock(time, feed) if feed.date_format == "epoch" else time
+    return f"IF({micros} >= 0 AND {micros} < {rules.END_OF_2099 * 10**6}L, CAST({time} AS STRING), '')"
+
+
+def _plain_or_parts(feed: Feed) -> str:
+    if feed.date_format in rules.COUNTS:
+        shortcuts = {rules.PLAIN: "@", rules.COUNTS[feed.date_format]: _counted(feed)}
+    else:  # A pattern may give what looks plain another meaning.
+        shortcuts = {} if feed.date_format else {rules.PLAIN: "@"}
+    rewrites = rules.rewrites(feed.date_order, feed.date_format, is_till=feed.kind == "pos")
+    return f"""CASE
+        {" ".join(f"WHEN @ RLIKE {literal(pattern)} THEN {sql}" for pattern, sql in shortcuts.items())}
+        WHEN NOT {says_nothing("@")} THEN {rewritten(f"upper({narrowed('@')})", *rewrites)}
+    END"""
 
 
 def _timestamp(feed: Feed) -> str:
     """SQL from the parts to the wall clock."""
-    text = {name: f"split_part(@, '|', {place})" for place, name in enumerate(PARTS, start=2)}
-    number = {name: f"CAST({sql} AS INT)" for name, sql in text.items()}
-    named_month = f"instr('..JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC', left({text['month']}, 3)) DIV 3"
+    text, number = _TEXT, _NUMBER
+    named_month = f"instr('..{rules.MONTHS}', left({text['month']}, 3)) DIV 3"
     written = f"""try_make_timestamp(
         IF(length({text["year"]}) = 2, ({number["year"]} + 30) % 100 + 1970, {number["year"]}),
         CAST(IF({text["month"]} >= 'A', CAST({named_month} AS STRING), {text["month"]}) AS INT),
@@ -59,19 +56,21 @@ def _timestamp(feed: Feed) -> str:
     minutes_east = f"IF({text['sign']} = '-', -1, 1) * ({number['zone_hours']} * 60 + {number['zone_minutes']})"
     has_offset = f"concat({text['zone']}, {text['sign']}) != ''"
     in_utc = f"timestamp_micros(unix_micros({written}) - {minutes_east} * 60000000L)"
-    if feed.timezone == "UTC":
-        return in_utc
-    return f"IF({has_offset}, from_utc_timestamp({in_utc}, {literal(feed.timezone)}), {written})"
+    return in_utc if feed.timezone == "UTC" else f"IF({has_offset}, {_on_the_shops_clock(in_utc, feed)}, {written})"
 
 
 def times(feed: Feed, *columns: str) -> Reading:
-    """Timestamps. Where one is null, `<column>_fault` is `ambiguous`, `invalid`, or null if there was no text."""
+    """Timestamps. Where one is null, `<column>_fault` is `ambiguous`, `invalid`, or null if there was no text.
+
+    `<column>_written_day` is the day of the month before any offset was applied, unless the time was plain.
+    """
     plain = "try_cast(IF(@ = '' OR startswith(@, '?'), NULL, @) AS TIMESTAMP)"
     return for_each(
         columns,
-        {"@": f"CASE WHEN @ RLIKE {PLAIN} THEN @ WHEN NOT {says_nothing('@')} THEN {_parts(feed)} END"},
+        {"@": _plain_or_parts(feed)},
         {
             "@": f"IF(startswith(@, '|'), {_timestamp(feed)}, {plain})",
             "@_fault": "CASE WHEN startswith(@, '?') THEN 'ambiguous' WHEN @ IS NOT NULL THEN 'invalid' END",
+            "@_written_day": f"IF(startswith(@, '|'), {_NUMBER['day']}, NULL)",
         },
     )

@@ -1,8 +1,9 @@
 -- The shipments that left on a chosen day for the chosen country. Channel and store are those of the order.
 WITH matching_orders AS (
-    SELECT DISTINCT feed, invoice_id
+    SELECT DISTINCT $sales_order AS matching_key
     FROM fact_sales
-    WHERE ($channel IS NOT NULL OR $store IS NOT NULL)
+    WHERE NOT is_return
+        AND ($channel IS NOT NULL OR $store IS NOT NULL)
         AND ($channel IS NULL OR channel = $channel)
         AND ($store IS NULL OR store = $store)
 ),
@@ -16,8 +17,8 @@ SELECT
     s.invoice_id, s.shipment_id, s.shipped_at, s.city, s.country, s.delivery_days,
     CASE WHEN s.delivered_at IS NULL THEN date_diff('day', CAST(s.shipped_at AS DATE), t.today) END AS days_open
 FROM fact_shipments AS s
-LEFT JOIN matching_orders AS o ON o.feed = s.order_feed AND o.invoice_id = s.invoice_id
+LEFT JOIN matching_orders AS o ON o.matching_key = $parcels_order
 CROSS JOIN as_of AS t
 WHERE s.date_key BETWEEN $first_key AND $last_key
     AND ($country IS NULL OR s.country = $country)
-    AND (($channel IS NULL AND $store IS NULL) OR o.feed IS NOT NULL)
+    AND (($channel IS NULL AND $store IS NULL) OR o.matching_key IS NOT NULL)

@@ -3,7 +3,7 @@
 SELECT
     person_key, date_key, channel, store, country, net_revenue,
     NOT is_return AS is_order,
-    NOT is_return AND row_number() OVER (PARTITION BY person_key ORDER BY is_return, sold_at, feed, invoice_id) = 1 AS is_first
+    NOT is_return AND row_number() OVER (PARTITION BY person_key ORDER BY is_return, sold_at, feed, invoice_id, store) = 1 AS is_first
 FROM (
     SELECT
         person_key, feed, channel, invoice_id, is_return,
@@ -14,5 +14,5 @@ FROM (
         sum(reporting_amount) AS net_revenue
     FROM fact_sales
     WHERE person_key <> 0
-    GROUP BY person_key, feed, channel, invoice_id, is_return, IF(is_return, date_key, 0)
+    GROUP BY person_key, feed, channel, invoice_id, $sales_order, is_return, IF(is_return, date_key, 0)
 ) AS invoices

@@ -31,7 +31,7 @@ year_on AS (
 ordered AS (
     SELECT period_start, count(*) AS orders
     FROM (
-        SELECT DISTINCT d.period_start, s.feed, s.invoice_id
+        SELECT DISTINCT d.period_start, s.order_key
         FROM chosen_sales AS s
         JOIN days AS d ON d.date_key = s.date_key
         WHERE NOT s.is_return

@@ -22,7 +22,7 @@ baskets AS (
         FROM chosen_sales AS s
         LEFT JOIN candidates AS c ON c.product_key = s.product_key
         WHERE NOT s.is_return
-        GROUP BY s.feed, s.invoice_id
+        GROUP BY s.order_key
     ) AS each_order
     GROUP BY x, y
 ),

@@ -8,7 +8,7 @@ SELECT
 FROM (
     SELECT channel, sum(reporting_amount) AS amount, sum(sold) AS gross, bool_or(NOT is_return) AS is_order
     FROM chosen_sales
-    GROUP BY channel, feed, invoice_id
+    GROUP BY channel, order_key
 ) AS invoices
 GROUP BY channel
 ORDER BY net_revenue DESC, channel

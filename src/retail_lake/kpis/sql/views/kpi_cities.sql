@@ -3,7 +3,7 @@ SELECT city, country, sum(amount) AS net_revenue, ratio(sum(amount), sum(sum(amo
 FROM (
     SELECT city, country, sum(reporting_amount) AS amount, bool_or(NOT is_return) AS is_order
     FROM chosen_sales
-    GROUP BY city, country, feed, invoice_id
+    GROUP BY city, country, order_key
 ) AS invoices
 GROUP BY city, country
 ORDER BY net_revenue DESC, country, city

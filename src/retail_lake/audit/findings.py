@@ -1,0 +1,98 @@
+"""What a run that reconciles still has to say: being accounted for is not yet being right."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from retail_lake.audit import replacements
+from retail_lake.audit.counts import DUPLICATES, FeedCounts
+from retail_lake.config import Feed
+from retail_lake.lake import Lake
+from retail_lake.lakehouse.query import Reader, reader_for
+from retail_lake.rulebook import RULES_VERSION
+from retail_lake.work import Work
+
+SALES = "gold/fact_sales"
+# A bill may be rung up across midnight, but not across a night.
+LONGEST_BILL_HOURS = 6
+
+
+@dataclass
+class Findings:
+    notes: list[str] = field(default_factory=list)
+    alarms: list[str] = field(default_factory=list)
+
+
+def _names(feeds: list[Feed]) -> str:
+    return ", ".join(f"'{feed.name}'" for feed in feeds)
+
+
+def _changed_days(reader: Reader, feeds: list[Feed], above_load: int) -> Iterator[str]:
+    """Of feeds that were given no zone."""
+    if not (feeds := [feed for feed in feeds if "timezone" not in feed.model_fields_set and feed.kind != "products"]):
+        return
+    counts = [
+        f"SELECT feed, count(*) AS moved FROM silver.{table} "
+        f"WHERE _changed_day AND load_id > {above_load:d} AND feed IN ({_names(feeds)}) GROUP BY feed"
+        for table in ("sales", "inventory", "shipments")
+    ]
+    for row in reader.rows(" UNION ALL ".join(counts) + " ORDER BY feed"):
+        yield (
+            f"{row['feed']}: {row['moved']:,} of the rows changed day when their times were moved to UTC. "
+            "Set the feed's `timezone` to the shop's, and rebuild."
+        )
+
+
+def _bills_on_many_days(reader: Reader, feeds: list[Feed], above_load: int) -> Iterator[str]:
+    """With no LineID such bills replace nothing, but they would count as one order and share its discount."""
+    if not (tills := [feed for feed in feeds if feed.kind == "pos" and feed.invoice_scope != "store_day"]):
+        return
+    lines = f"FROM silver.sales WHERE feed IN ({_names(tills)}) AND NOT is_return"
+    found = reader.rows(f"""
+        SELECT feed, currency, count(*) AS bills, sum(worth) AS worth, min(invoice_id) AS example
+        FROM (
+            SELECT feed, invoice_id, min(currency) AS currency, sum(amount) AS worth
+            {lines} AND invoice_id IN (SELECT invoice_id {lines} AND load_id > {above_load:d})
+            GROUP BY feed, invoice_id, _scope
+            HAVING max(load_id) > {above_load:d} AND CAST(min(sold_at) AS DATE) != CAST(max(sold_at) AS DATE)
+                AND max(sold_at) > min(sold_at) + INTERVAL {LONGEST_BILL_HOURS} HOUR
+        ) AS bills
+        GROUP BY feed, currency ORDER BY feed, currency""")
+    for row in found:
+        yield (
+            f"{row['feed']}: {row['bills']:,} of the bills, worth {row['worth']:,.2f} {row['currency']}, have lines on "
+            f"more than one day and count as one order each, as bill {row['example']} does. "
+            "If numbers start again each day, set `invoice_scope: store_day` and rebuild."
+        )
+
+
+def _restated(lake: Lake, work: Work, reader: Reader) -> str:
+    total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM fact_sales"
+    [[was], [now]] = reader_for(lake.tables, {SALES: work.published_versions[SALES]}).rows(total), reader.rows(total)
+    return (
+        f"The lake was restated from bronze under version {RULES_VERSION} of the rules. Net revenue was "
+        f"{was['revenue']:,.2f} and, with any new rows, is {now['revenue']:,.2f} {lake.settings.currency}. "
+        "docs/upgrading.md lists what changed."
+    )
+
+
+def findings(
+    lake: Lake, work: Work, reader: Reader, judged: Mapping[str, FeedCounts], *, has_past: bool = True
+) -> Findings:
+    """`judged` counts the rows that the run worked on. Without `has_past`, the published run can no longer be read."""
+    found = Findings()
+    feeds = [feed for feed in lake.settings.feeds.values() if feed.name in judged]
+    with_rows = [feed for feed in feeds if judged[feed.name].landed]
+    above_load = 0 if work.is_everything else work.published_load
+    has_past = has_past and bool(work.published_versions)
+    if work.is_upgrade and has_past:
+        found.notes.append(_restated(lake, work, reader))
+    is_comparable = has_past and not work.is_upgrade
+    before = reader_for(lake.tables, {DUPLICATES: work.published_versions[DUPLICATES]}) if is_comparable else None
+    moved = replacements.newly_moved(reader, before)
+    for feed in feeds:
+        notes, alarms = replacements.findings(moved, feed, judged[feed.name])
+        found.notes += notes
+        found.alarms += alarms
+    found.notes += _changed_days(reader, with_rows, above_load)
+    found.alarms += _bills_on_many_days(reader, with_rows, 0 if work.is_upgrade else work.published_load)
+    return found
