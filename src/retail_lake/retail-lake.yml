@@ -25,11 +25,16 @@ feeds:
     # extra_columns: []         # other columns to keep, or all
     # encoding: utf-8           # Excel on Windows often saves cp1252
     # date_order: null          # dmy or mdy; needed for dates such as 01/02/2026
+    # date_format: null         # epoch, excel, or a pattern such as d MMM yyyy
     # decimal: null             # "." or ","; needed for numbers such as 1,234
     # timezone: UTC             # where times that carry an offset are moved to
     # identical_lines: collapse # or keep, which is the default for pos
     # negative_quantity: reject # or return, which is the default for pos
-    # redelivery: line          # or invoice: a later file replaces the whole invoice
+    # invoice_scope: feed       # or store (the default for pos) or store_day: where invoice numbers are unique
+    # redelivery: line          # or invoice, period: a later file replaces whole invoices, or whole days
+    # zero_price: reject        # or keep, for gifts
+    # negative_price: reject    # or discount, for coupons
+    # anonymous_customers: []   # ids that mean nobody, as in ["0"]
     # expect_every: null        # such as 6h or 1d: a longer silence gives exit status 3
 
   # A second shop, in landing/shop_de/:
