@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from retail_lake.arrivals import record_changes, take_arrivals
 from retail_lake.audit.counts import FeedCounts, table_names
 from retail_lake.audit.journal import Journal
+from retail_lake.audit.misplaced import with_destinations
 from retail_lake.audit.publication import Audited, audit
 from retail_lake.audit.report import RunReport, alarms
 from retail_lake.audit.runs import RUNS, Layer, RunLog
@@ -43,8 +45,7 @@ def run(
 
 def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer | None = None) -> RunReport:
     checked_own_views(lake.settings)
-    with lake.writing():
-        journal = Journal(lake, command, steps, only or "gold")
+    with lake.writing(), (journal := Journal(lake, command, steps, only or "gold")).running():
         published = journal.log.published
         if published and lake.inbox.next_load() <= published.through_load:
             raise LakeError(
@@ -54,11 +55,15 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
         lake.mark_format()
         journal.renew_old_versions()
         taken = steps.run("intake", lambda: arrive(lake, published is not None))
+        if only in (None, "bronze"):
+            taken = replace(taken, skipped=with_destinations(taken.skipped, lake.settings))
+            journal.note_intake(taken)
         report = RunReport.of_intake(lake.settings, taken, steps.seconds)
         work = journal.work()
         if not work.is_nothing and not (only and journal.log.has_built(only, work.ledger.load)):
+            journal.begin(work, report)
             start = partial(lake.tables.start, work.is_small)
-            with journal.recording_failure(work, report), columns_for(steps.run("start", start)):
+            with columns_for(steps.run("start", start)):
                 audited = _build(lake, work, steps, only, journal.log)
             journal.record_success(work, report, audited)
         elif published and only in (None, "gold"):

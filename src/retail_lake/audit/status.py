@@ -7,6 +7,7 @@ from retail_lake.audit.counts import FeedCounts, count_rows
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.report import silent_feeds
 from retail_lake.audit.runs import Run, RunLog
+from retail_lake.audit.standing import standing_of
 from retail_lake.kpis.catalogue import bronze_feeds
 from retail_lake.lake import Lake
 from retail_lake.lakehouse.query import Reader
@@ -24,10 +25,12 @@ class LakeStatus:
     waiting: dict[str, int] = field(default_factory=dict)
     published_at: datetime | None = None
     recent_runs: list[Run] = field(default_factory=list)
-    # As of the last run that had work to do.
+    # As of the last intake, each as `path` and `reason`.
     refused_files: list[dict[str, str]] = field(default_factory=list)
     # Feeds that have been silent for longer than their `expect_every`.
     alarms: list[str] = field(default_factory=list)
+    skipped_files: list[dict[str, str]] = field(default_factory=list)
+    partly_read_files: list[dict[str, str]] = field(default_factory=list)
 
 
 def _last_in_bronze(reader: Reader, feeds: tuple[str, ...]) -> dict[str, datetime]:
@@ -51,14 +54,16 @@ def lake_status(lake: Lake) -> LakeStatus:
         found = {row["name"]: row["held"] for row in reader.rows(" UNION ALL ".join(counts))}
         tables = {name: found[name] for name in published.versions}
     unpublished = {feed: rows - feeds.get(feed, FeedCounts()).landed for feed, rows in ledger.rows.items()}
-    recent = log.recent(RECENT_RUNS)
+    standing = standing_of(lake.tables.files, log)
     return LakeStatus(
         feeds,
         tables,
         last_landed_at,
         waiting={feed: rows for feed, rows in unpublished.items() if rows},
         published_at=published.finished_at if published else None,
-        recent_runs=recent,
-        refused_files=recent[0].refused_files if recent else [],
+        recent_runs=log.recent(RECENT_RUNS),
+        refused_files=standing.files("refused"),
+        skipped_files=standing.files("skipped"),
+        partly_read_files=standing.files("partly_read"),
         alarms=silent_feeds(lake, last_landed_at, log.rows[-1]["started_at"]) if published else [],
     )

@@ -7,7 +7,7 @@ from importlib import import_module
 import typer
 
 from retail_lake.cli.output import complain
-from retail_lake.errors import LakeError, SettingsError, one_line
+from retail_lake.errors import TRACE_NOTE, LakeError, SettingsError, is_failure, one_line
 
 # Each command's module, in the order of the help. Only the one that is called is loaded, to keep short commands short.
 COMMANDS = {
@@ -49,9 +49,10 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         _app(arguments)(arguments, prog_name="retail-lake")
-    except Exception as error:
-        if os.environ.get("RETAIL_LAKE_DEBUG"):
+    except BaseException as error:
+        if os.environ.get("RETAIL_LAKE_DEBUG") or not is_failure(error):
             raise
-        hint = "" if isinstance(error, LakeError) else " (RETAIL_LAKE_DEBUG=1 shows the trace.)"
-        complain(one_line(error) + hint)
+        said = one_line(error)
+        is_enough = isinstance(error, LakeError) or TRACE_NOTE in said
+        complain(said if is_enough else f"{said} (RETAIL_LAKE_DEBUG=1 shows the trace.)")
         sys.exit(2 if isinstance(error, SettingsError) else 1)

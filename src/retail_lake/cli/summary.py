@@ -115,6 +115,12 @@ def say_status(status: LakeStatus, lake: str) -> None:
         say(f"{feed}: {rows:,} more rows have landed and wait for a run.", "yellow")
     for file in status.refused_files:
         say(f"Refused {file['path']}: {file['reason']}", "yellow")
+    for file in status.partly_read_files:
+        say(f"Read only part of {file['path']}: {file['reason']}", "yellow")
+    for file in status.skipped_files[:MOST_FILES_LISTED]:
+        say(f"Skipped {file['path']}: {file['reason']}", "yellow")
+    if more := len(status.skipped_files[MOST_FILES_LISTED:]):
+        say(f"Skipped {more:,} more files; `--json` lists them all.", "yellow")
     for alarm in status.alarms:
         say(alarm, "yellow")
 

@@ -17,16 +17,24 @@ class Steps:
     # Most of a small step is planning and committing on the driver, which leaves cores idle.
     at_a_time: int = 3
     seconds: dict[str, float] = field(default_factory=dict)
+    _failures: list[tuple[str, BaseException]] = field(default_factory=list, init=False, repr=False)
 
     def run(self, name: str, step: Callable[[], T]) -> T:
         if self.on_step:
             self.on_step(name, None)
         started = time.perf_counter()
-        result = step()
+        try:
+            result = step()
+        except BaseException as error:
+            self._failures.append((name, error))
+            raise
         self.seconds[name] = round(time.perf_counter() - started, 3)
         if self.on_step:
             self.on_step(name, self.seconds[name])
         return result
+
+    def step_that_raised(self, error: BaseException) -> str | None:
+        return next((name for name, raised in self._failures if raised is error), None)
 
     def side_by_side(self, steps: Mapping[str, Callable[[], T]]) -> dict[str, T]:
         """A failure is raised once the steps that have begun are done, so none writes behind the caller's back."""
