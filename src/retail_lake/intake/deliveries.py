@@ -1,86 +1,159 @@
 """Decides, for each landing file, which delivery it is and where reading starts."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
+from retail_lake.intake.content import file_type, is_gzipped, starts_of
+from retail_lake.intake.known import KnownContent
+from retail_lake.intake.landed import Landed
 from retail_lake.intake.landing import Landing, LandingFile
-from retail_lake.intake.ledger import Bookmark, Delivery, FileState, Ledger
+from retail_lake.intake.ledger import Bookmark, Delivery, FileState, Fingerprint, Ledger
 from retail_lake.intake.load import Load
-from retail_lake.intake.reading import EarlierBytesChanged, FileReader, file_type
-from retail_lake.intake.renames import Renames
+from retail_lake.intake.reading import EarlierBytesChanged, FileReader
+from retail_lake.intake.stalled import StalledCopies
 from retail_lake.intake.text import LastLineGrew
+
+_LAST_LINE = 2**62
 
 
 class Deliveries:
     """Each method changes the load only after its file has been read to the end, so a refusal changes nothing."""
 
-    def __init__(self, landing: Landing, ledger: Ledger, load: Load) -> None:
+    def __init__(self, landing: Landing, ledger: Ledger, load: Load, landed: Landed) -> None:
         self._landing = landing
         self._ledger = ledger
         self._load = load
+        self._landed = landed
         self._manifest = load.manifest
-        self._renames = Renames(landing, ledger)
+        self._known = cache(lambda source: KnownContent(source, landing, ledger, load.manifest.deliveries))
+        self._stalled = StalledCopies(landing, ledger, landed)
         self._next_id = max(ledger.deliveries, default=0) + 1
 
-    def take(self, file: LandingFile) -> FileState:
+    def take(self, file: LandingFile) -> None:
         """Lands what is new in the file."""
         state = self._ledger.files.get(file.path)
-        if state and state.source == file.source.name:
-            if state.stamp == file.stamp:
-                return state
-            own = self._ledger.deliveries[state.delivery] if state.delivery else None
-            has_moved = state.delivery in self._manifest.deliveries
-            if own and not has_moved and (after := self._carry_on(file, own)):
-                return after
+        if state and state.source == file.source.name and state.stamp == file.stamp:
+            return
         file_type(file.path)  # Refuses a large archive before it is hashed.
-        renamed = self._renames.find(file, self._manifest.deliveries)
-        return (renamed and self._carry_on(file, renamed)) or self._read_new(file, start=None)
+        own = self._own(file, state)
+        if (own and self._carry_on(file, own)) or self._recognise(file, state):
+            return
+        if original := self._stalled.original_of(file, own):
+            self._manifest.files[file.path] = FileState(file.source.name, file.stamp, None, start_of=original.id)
+        else:
+            self._read_new(file, start=None)
 
-    def reload(self, file: LandingFile) -> FileState:
+    def reload(self, file: LandingFile) -> None:
         """Lands the whole file, in place of its newest delivery."""
         known = self._ledger.deliveries | self._manifest.deliveries
         earlier = [delivery for delivery in known.values() if delivery.path == file.path]
-        state = self._read_new(file, start=None)
+        held = self._ledger.delivery_in(file.path, file.stamp)
+        if held and held.path != file.path and held.content == self._ledger.files[file.path].copy:
+            earlier = [held]
+        self._read_new(file, start=None)
         if earlier:
-            self._supersede(max(earlier, key=lambda delivery: delivery.id), file)
-        return state
+            self._supersede(max(earlier, key=lambda delivery: delivery.order), file)
 
-    def _carry_on(self, file: LandingFile, delivery: Delivery) -> FileState | None:
-        """None if the file does not start with the delivery's bytes."""
+    def follow_to_copies(self) -> None:
+        """A delivery whose own file has gone is from now on at a copy of it."""
+        for file in self._landing.files:
+            state = self._manifest.files.get(file.path) or self._ledger.files.get(file.path)
+            if state and state.copy and state.stamp == file.stamp and state.delivery not in self._manifest.deliveries:
+                delivery = self._ledger.deliveries[state.delivery or 0]
+                is_whole = delivery.end and delivery.end.fingerprint == state.copy
+                if is_whole and not self._known(delivery.source).is_at_its_path(delivery):
+                    self._record(file, delivery)
+
+    def _own(self, file: LandingFile, state: FileState | None) -> Delivery | None:
+        """The delivery that this path last held, unless it has moved away."""
+        if not state or state.source != file.source.name or state.copy:
+            return None
+        # A copy that overwrites a file passes through states that have no delivery: empty, and half way.
+        own = self._ledger.deliveries[state.delivery] if state.delivery else self._newest_by_path.get(file.path)
+        is_here = own and own.end and own.source == file.source.name and own.id not in self._manifest.deliveries
+        return own if is_here else None
+
+    @cached_property
+    def _newest_by_path(self) -> dict[str, Delivery]:
+        return self._ledger.newest_by_path()
+
+    def _recognise(self, file: LandingFile, state: FileState | None) -> bool:
+        """Whether the file has content that is known from another file."""
+        known = self._known(file.source.name)
+        if state and state.source == file.source.name and state.copy and self._is_exactly(file, state.copy):
+            self._manifest.files[file.path] = replace(state, stamp=file.stamp)
+            return True
+        if match := known.find(file):
+            if not match.copy:
+                return self._carry_on(file, match.delivery)
+            self._record_copy(file, match.delivery, match.copy)
+            return True
+        for packed in known.packed_at_time_of(file) if file_type(file.path) != "workbook" else ():
+            reader = self._reader(file, None)
+            if self._stalled.has_rows_of(reader, file, packed):
+                if packed.id in self._manifest.deliveries or known.is_at_its_path(packed):
+                    self._record_copy(file, packed, reader.bookmark.fingerprint)
+                else:
+                    self._record(file, self._advanced(packed, file, reader, rows=0))
+                return True
+        return False
+
+    def _is_exactly(self, file: LandingFile, content: Fingerprint) -> bool:
+        return starts_of(self._landing.folder, file.path, [content.size + 1], unpack=is_gzipped(file.path)) == [content]
+
+    def _carry_on(self, file: LandingFile, delivery: Delivery) -> bool:
+        """False if the file does not start with the delivery's bytes."""
         is_withdrawn = delivery.id in self._ledger.retired
         try:
-            if not is_withdrawn:
-                return self._read_on(file, delivery)
-            state = self._read_after_withdrawn(file, delivery)
-        except EarlierBytesChanged:
-            return None
-        except LastLineGrew:
-            # What was taken for a whole line was not, and rows cannot be taken back one by one.
-            state = self._read_new(file, delivery.before_tail if is_withdrawn else delivery.start)
-        if state.delivery != delivery.id:
-            self._supersede(delivery, file)
-        return state
+            try:
+                (self._read_after_withdrawn if is_withdrawn else self._read_on)(file, delivery, delivery.end)
+            except LastLineGrew:
+                (self._read_after_withdrawn if is_withdrawn else self._read_tail)(file, delivery, delivery.before_tail)
+        except (EarlierBytesChanged, LastLineGrew):
+            return False
+        return True
 
-    def _read_on(self, file: LandingFile, delivery: Delivery) -> FileState:
-        reader = self._reader(file, delivery.end)
+    def _read_on(self, file: LandingFile, delivery: Delivery, start: Bookmark | None) -> None:
+        reader = self._reader(file, start)
         rows = self._load.land(file, delivery.id, reader)
-        return self._record(file, _advanced(delivery, reader, rows))
+        after = self._advanced(delivery, file, reader, rows)
+        self._record(file, after)
+        if after.end != delivery.end:
+            self._known(file.source.name).note(after)
 
-    def _read_after_withdrawn(self, file: LandingFile, withdrawn: Delivery) -> FileState:
-        reader = self._reader(file, withdrawn.end)
-        rows = self._load.land(file, self._next_id, reader)
-        return self._record(file, _advanced(self._new(file, withdrawn.end) if rows else withdrawn, reader, rows))
+    def _read_tail(self, file: LandingFile, delivery: Delivery, before_tail: Bookmark | None) -> None:
+        """What was taken for a whole line was not. Its row is retired, and the line is read again."""
+        cut = delivery.tail_rows
+        if cut is None and before_tail:
+            landed = self._landed.rows([delivery], range(before_tail.lines + 1, _LAST_LINE))
+            cut = None if landed is None else tuple(landed["_row"].to_pylist())
+        if cut is None or not before_tail:  # Nothing says which rows those were.
+            self._read_new(file, delivery.start)
+            self._supersede(delivery, file)
+            return
+        self._read_on(file, delivery, before_tail)
+        if cut:
+            self._manifest.retired_rows[delivery.id] = list(cut)
 
-    def _read_new(self, file: LandingFile, start: Bookmark | None) -> FileState:
+    def _read_after_withdrawn(self, file: LandingFile, withdrawn: Delivery, start: Bookmark | None) -> None:
+        reader = self._reader(file, start)
+        if rows := self._load.land(file, self._next_id, reader):
+            self._record(file, self._advanced(self._new(file, start), file, reader, rows))
+            self._supersede(withdrawn, file)
+        else:
+            self._record(file, self._advanced(withdrawn, file, reader, rows))
+
+    def _read_new(self, file: LandingFile, start: Bookmark | None) -> None:
         reader = self._reader(file, start)
         try:
             rows = self._load.land(file, self._next_id, reader)
         except (EarlierBytesChanged, LastLineGrew):
-            return self._read_new(file, start=None)  # Rewritten since `start` was checked, a moment ago.
-        if rows or start:
-            return self._record(file, _advanced(self._new(file, start), reader, rows))
-        state = self._manifest.files[file.path] = FileState(file.source.name, file.stamp, None, reader.is_empty)
-        return state
+            self._read_new(file, start=None)  # Rewritten since `start` was checked, a moment ago.
+            return
+        if rows or start or reader.unread:
+            self._record(file, self._advanced(self._new(file, start), file, reader, rows))
+        else:
+            self._manifest.files[file.path] = FileState(file.source.name, file.stamp, None, reader.is_empty)
 
     def _reader(self, file: LandingFile, start: Bookmark | None) -> FileReader:
         is_still = cache(lambda: self._landing.is_still(file))
@@ -88,21 +161,37 @@ class Deliveries:
 
     def _new(self, file: LandingFile, start: Bookmark | None) -> Delivery:
         self._next_id += 1
-        return Delivery(self._next_id - 1, file.source.name, file.path, start=start)
+        return Delivery(self._next_id - 1, file.source.name, file.path, start=start, mtime_ns=file.stamp.mtime_ns)
 
-    def _record(self, file: LandingFile, delivery: Delivery) -> FileState:
+    def _advanced(self, delivery: Delivery, file: LandingFile, reader: FileReader, rows: int) -> Delivery:
+        if reader.bookmark == delivery.end:
+            return delivery
+        return advanced(delivery, file, reader, rows, self._load.last_row(file.source.name))
+
+    def _record(self, file: LandingFile, delivery: Delivery) -> None:
         self._manifest.deliveries[delivery.id] = replace(delivery, path=file.path)
         # With the size that was taken, a file with an end left over is opened again whatever its times.
-        stamp = file.stamp._replace(size=delivery.end.size) if delivery.end else file.stamp
-        state = self._manifest.files[file.path] = FileState(file.source.name, stamp, delivery.id)
-        return state
+        is_plain = file_type(file.path) == "text"
+        stamp = file.stamp._replace(size=delivery.end.size) if delivery.end and is_plain else file.stamp
+        self._manifest.files[file.path] = FileState(file.source.name, stamp, delivery.id)
+
+    def _record_copy(self, file: LandingFile, delivery: Delivery, content: Fingerprint) -> None:
+        self._manifest.files[file.path] = FileState(file.source.name, file.stamp, delivery.id, copy=content)
 
     def _supersede(self, delivery: Delivery, file: LandingFile) -> None:
-        self._manifest.deliveries[delivery.id] = Delivery(delivery.id, delivery.source, file.path, delivery.rows)
+        self._manifest.deliveries[delivery.id] = delivery.superseded_at(file.path)
         if delivery.id not in self._ledger.retired:
             self._manifest.retired.append(delivery.id)
 
 
-def _advanced(delivery: Delivery, reader: FileReader, rows: int) -> Delivery:
-    before_tail = delivery.before_tail if reader.bookmark == delivery.end else reader.before_tail
-    return replace(delivery, rows=delivery.rows + rows, end=reader.bookmark, before_tail=before_tail)
+def advanced(delivery: Delivery, file: LandingFile, reader: FileReader, rows: int, last_row: int) -> Delivery:
+    """The delivery after `reader` has landed `rows` more of it, up to the `_row` that is `last_row`."""
+    return replace(
+        delivery,
+        rows=delivery.rows + rows,
+        end=reader.bookmark,
+        before_tail=reader.before_tail,
+        tail_rows=tuple(range(last_row - reader.tail_rows + 1, last_row + 1)) if reader.before_tail and rows else None,
+        mtime_ns=file.stamp.mtime_ns,
+        unread=tuple(reader.unread),
+    )

@@ -12,7 +12,7 @@ from retail_lake.errors import LakeError
 from retail_lake.intake import limits
 from retail_lake.intake.ledger import Ledger, Manifest, Notes
 from retail_lake.intake.manifest_json import Stored, decode, encode
-from retail_lake.intake.parquet import inbox_schema, load_of
+from retail_lake.intake.parquet import PLACE, inbox_schema, load_of
 from retail_lake.intake.source import Source
 from retail_lake.storage import Folder
 
@@ -41,6 +41,12 @@ class Inbox:
         """The committed loads with a higher id, in order."""
         return [stored.manifest for stored in self._newest_first(above)][::-1]
 
+    def manifest(self, load: int) -> Manifest | None:
+        """None if that load was not committed here."""
+        name = f"{load:010}.json"
+        stored = decode(self._manifests.read(name)) if self._manifests.exists(name) else None
+        return stored.manifest if stored else None
+
     def data(self, source: str) -> Folder:
         return self.folder / source
 
@@ -50,7 +56,8 @@ class Inbox:
 
     def schema(self, ledger: Ledger, source: Source) -> pa.Schema:
         """Covers every Parquet file of the source. A file lacks the extra columns that came after it."""
-        return inbox_schema(source, ledger.extra_columns.get(source.name, []))
+        has_place = PLACE in ledger.present_columns.get(source.name, ())
+        return inbox_schema(source, ledger.extra_columns.get(source.name, []), has_place=has_place)
 
     def record(self, *, notes: Notes | None = None, retire: Iterable[int] = ()) -> Manifest:
         """Commits a load with no rows."""

@@ -1,6 +1,6 @@
 """One load in the making: its rows, with their lineage, and its manifest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -12,7 +12,7 @@ from retail_lake.intake.headers import match_key
 from retail_lake.intake.inbox import Inbox
 from retail_lake.intake.landing import LandingFile
 from retail_lake.intake.ledger import Ledger, Manifest
-from retail_lake.intake.parquet import LINEAGE, ParquetSink, inbox_schema
+from retail_lake.intake.parquet import LINEAGE, PLACE, ParquetSink, inbox_schema
 from retail_lake.intake.rows import Rows
 
 
@@ -26,14 +26,23 @@ class Load(ExitStack):
         self._ledger = ledger
         self._sinks: dict[str, ParquetSink] = {}
 
-    def land(self, file: LandingFile, delivery: int, blocks: Iterable[Rows]) -> int:
-        """Adds all of `blocks` and counts their rows. If reading them fails, the load is left as it was."""
+    def land(
+        self,
+        file: LandingFile,
+        delivery: int,
+        blocks: Iterable[Rows],
+        places: Callable[[Rows], pa.Array] | None = None,
+    ) -> int:
+        """Adds all of `blocks` and counts their rows. If reading them fails, the load is left as it was.
+
+        `places` gives the rows' `_place`. Either all the files of a load have it, or none.
+        """
         source, manifest = file.source.name, self.manifest
         sink = self._sink(source)
         extras = manifest.extra_names.get(source) or self._ledger.extra_names.get(source, {})
         unknown = dict.fromkeys(manifest.unknown_columns.get(source, []))
         present = set(manifest.present_columns.get(source) or self._ledger.present_columns.get(source, []))
-        first_row = self._ledger.rows.get(source, 0) + manifest.rows.get(source, 0) + 1
+        first_row = self.last_row(source) + 1
         count = 0
         try:
             for rows in blocks:
@@ -41,6 +50,9 @@ class Load(ExitStack):
                 unknown |= dict.fromkeys(rows.header.unknown)
                 table = self._table(rows, file, delivery, first_row + count, extras)
                 present.update(name for name in file.source.columns if table[name].null_count < len(rows))
+                if places:
+                    table = table.append_column(PLACE, places(rows))
+                    present.add(PLACE)
                 sink.add(table)
                 count += len(rows)
         except Exception:
@@ -56,9 +68,12 @@ class Load(ExitStack):
                 manifest.unknown_columns[source] = list(unknown)
         return count
 
+    def last_row(self, source: str) -> int:
+        return self._ledger.rows.get(source, 0) + self.manifest.rows.get(source, 0)
+
     def commit(self) -> Manifest | None:
         """None if there is nothing to record."""
-        if not (self.manifest.files or self.manifest.deliveries):
+        if not (self.manifest.files or self.manifest.deliveries or self.manifest.notes):
             return None
         for source, sink in self._sinks.items():
             sink.finish()

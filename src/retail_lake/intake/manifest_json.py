@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from retail_lake.intake.ledger import Bookmark, Delivery, FileState, Ledger, Manifest, Stamp
+from retail_lake.intake.ledger import Bookmark, Delivery, FileState, Fingerprint, Ledger, Manifest, Stamp
 
 
 class Stored(NamedTuple):
@@ -22,6 +22,9 @@ def encode(stored: Stored) -> bytes:
 def _plain(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat()
+    if isinstance(value, Bookmark | Delivery | FileState):
+        # There are some of these for each file, so what they have by default is left out.
+        return {name: held for name, held in vars(value).items() if held != getattr(type(value), name, ...)}
     return sorted(value) if isinstance(value, set) else vars(value)
 
 
@@ -48,12 +51,23 @@ def _ledger(data: dict[str, Any]) -> Ledger:
 def _file_state(data: dict[str, Any]) -> dict[str, Any]:
     return {
         "deliveries": {delivery["id"]: _delivery(delivery) for delivery in data["deliveries"].values()},
-        "files": {path: FileState(**file | {"stamp": Stamp(*file["stamp"])}) for path, file in data["files"].items()},
+        "files": {path: _file(file) for path, file in data["files"].items()},
+        "retired_rows": {int(delivery): rows for delivery, rows in data.get("retired_rows", {}).items()},
     }
+
+
+def _file(data: dict[str, Any]) -> FileState:
+    if copy := data.get("copy"):
+        data["copy"] = Fingerprint(*copy)
+    return FileState(**data | {"stamp": Stamp(*data["stamp"])})
 
 
 def _delivery(data: dict[str, Any]) -> Delivery:
     for name in ("start", "end", "before_tail"):
-        if bookmark := data[name]:
-            data[name] = Bookmark(**bookmark | {"header": tuple(bookmark["header"])})
+        if bookmark := data.get(name):
+            data[name] = Bookmark(**bookmark | {"header": tuple(bookmark.get("header", ()))})
+    for name in data.keys() & {"tail_rows", "unread"}:
+        data[name] = tuple(data[name])
+    if superseded := data.get("superseded"):
+        data["superseded"] = Fingerprint(*superseded)
     return Delivery(**data)

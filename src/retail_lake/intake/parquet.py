@@ -24,6 +24,9 @@ LINEAGE = {
     "_raw": pa.string(),
 }
 
+# Only of rows that were read again: the `_row` whose place they have in the order in which later rows win.
+PLACE = "_place"
+
 _NAME = re.compile(r"(\d+)-\d+-[0-9a-f]+\.parquet")
 
 
@@ -33,11 +36,11 @@ def load_of(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def inbox_schema(source: Source, extras: Iterable[str]) -> pa.Schema:
+def inbox_schema(source: Source, extras: Iterable[str], *, has_place: bool = False) -> pa.Schema:
     # A column that landed as an extra may since have become one of the source's own.
     ours = {name.casefold() for name in source.columns}
     names = [*source.columns, *(name for name in extras if name.casefold() not in ours)]
-    return pa.schema(dict.fromkeys(names, pa.string()) | LINEAGE)
+    return pa.schema(dict.fromkeys(names, pa.string()) | LINEAGE | ({PLACE: pa.int64()} if has_place else {}))
 
 
 class ParquetSink:

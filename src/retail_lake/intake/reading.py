@@ -1,14 +1,15 @@
 """Opens one file of any supported type."""
 
 import gzip
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import PurePosixPath
-from typing import Literal
+import sys
+from collections.abc import Callable, Iterator
+from typing import IO, cast
 
 import pyarrow as pa
 import xxhash
 
-from retail_lake.intake import limits
+from retail_lake.intake.composed import with_composed_text
+from retail_lake.intake.content import blocks_of, file_type, opened
 from retail_lake.intake.ledger import Bookmark
 from retail_lake.intake.personal import without_personal_data
 from retail_lake.intake.refusal import RefusedFile, refusing
@@ -18,48 +19,21 @@ from retail_lake.intake.text import TextReader
 from retail_lake.intake.workbook import read_workbook
 from retail_lake.storage import Folder
 
-_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-_REMEDIES = {
-    **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or CSV"),
-    **dict.fromkeys((".zip", ".7z", ".rar", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"), "unpack it"),
-}
 
-
-def file_type(name: str) -> Literal["text", "gzip", "workbook"]:
-    name = name.lower()
-    if name.endswith(_TEXT_SUFFIXES):
-        return "text"
-    if name.endswith(".gz") and name.removesuffix(".gz").endswith(_TEXT_SUFFIXES):
-        return "gzip"
-    if name.endswith(".xlsx"):
-        return "workbook"
-    remedy = _REMEDIES.get(PurePosixPath(name).suffix, "export the data as CSV")
-    raise RefusedFile(
-        f"is not of a type that is read (.csv, .tsv, .txt, each also .gz, and .xlsx); {remedy}, and move this file away"
-    )
-
-
-def _blocks(stream: pa.NativeFile, length: int) -> Iterator[bytes]:
+def _exactly(stream: IO[bytes] | gzip.GzipFile, length: int) -> Iterator[bytes]:
     """The next `length` bytes and no more, since the file may be growing."""
-    while length > 0:
-        block = stream.read(min(length, limits.BLOCK_BYTES))
-        if not block:
-            raise RefusedFile("shrank while it was being read; the next run tries it again")
+    for block in blocks_of(stream, length):
         length -= len(block)
         yield block
+    if length:
+        raise RefusedFile("shrank while it was being read; the next run tries it again")
 
 
-def _hash(stream: pa.NativeFile, length: int, hasher: xxhash.xxh3_128) -> str:
-    for block in _blocks(stream, length):
-        hasher.update(block)
-    return hasher.hexdigest()
-
-
-def leading_digests(folder: Folder, name: str, sizes: Iterable[int]) -> dict[int, str]:
-    """The digest of the file's first bytes, for each of `sizes`, in one pass."""
+def _hashed(blocks: Iterator[bytes]) -> xxhash.xxh3_128:
     hasher = xxhash.xxh3_128()
-    with refusing(), folder.filesystem.open_input_file(folder.path(name)) as stream:
-        return {size: _hash(stream, size - stream.tell(), hasher) for size in sorted(set(sizes))}
+    for block in blocks:
+        hasher.update(block)
+    return hasher
 
 
 class EarlierBytesChanged(Exception):
@@ -67,14 +41,20 @@ class EarlierBytesChanged(Exception):
 
 
 class FileReader:
-    """The rows in the first `size` bytes of a file, after `start`. The attributes are set once all are read."""
+    """The rows in the first `size` bytes of a file, after `start`. The attributes are set once all are read.
+
+    `before_tail` is set already when the rows of an unfinished end are given.
+    """
 
     def __init__(
         self, folder: Folder, name: str, size: int, source: Source, is_still: Callable[[], bool], start: Bookmark | None
     ) -> None:
         self.bookmark = start or Bookmark()
         self.before_tail: Bookmark | None = None
+        self.tail_rows = 0
         self.is_empty = size == 0
+        self.unread: list[str] = []
+        """Why parts of the file, such as a workbook's sheets, were not read."""
         self._folder = folder
         self._name = name
         self._size = size
@@ -82,37 +62,43 @@ class FileReader:
         self._is_still = is_still
 
     def __iter__(self) -> Iterator[Rows]:
-        kind = file_type(self._name)
-        taken = self.bookmark.size
-        # Only plain text can be appended to.
-        if taken > self._size or (kind != "text" and 0 < taken < self._size):
+        kind, start = file_type(self._name), self.bookmark
+        if start.size and not start.is_text:
+            self._check_whole()
+        elif start.size > (self._size if kind == "text" else sys.maxsize if kind == "gzip" else 0):
             raise EarlierBytesChanged
-        with refusing(), self._folder.filesystem.open_input_file(self._folder.path(self._name)) as stream:
-            hasher = xxhash.xxh3_128()
-            if taken and _hash(stream, taken, hasher) != self.bookmark.digest:
+        elif self._size or start.size:
+            with opened(self._folder, self._name, unpack=kind == "gzip") as stream:
+                blocks = self._sheets(stream) if kind == "workbook" else self._text(stream, kind == "gzip")
+                yield from (without_personal_data(with_composed_text(rows), self._source) for rows in blocks if rows)
+
+    def _check_whole(self) -> None:
+        """Only text can be read on from a bookmark."""
+        with opened(self._folder, self._name, unpack=False) as stream:
+            is_as_long = self._size == self.bookmark.size
+            if not is_as_long or _hashed(_exactly(stream, self._size)).hexdigest() != self.bookmark.digest:
                 raise EarlierBytesChanged
-            if taken < self._size:
-                blocks = self._text(stream, hasher) if kind == "text" else self._packed(stream, kind)
-                yield from (without_personal_data(rows, self._source) for rows in blocks if rows)
 
-    def _text(self, stream: pa.NativeFile, hasher: xxhash.xxh3_128) -> Iterator[Rows]:
-        blocks = _blocks(stream, self._size - self.bookmark.size)
-        reader = TextReader(blocks, self._source, self._is_still, self.bookmark, hasher)
-        yield from reader
-        self.bookmark, self.before_tail, self.is_empty = reader.bookmark, reader.before_tail, reader.is_empty
-
-    def _packed(self, stream: pa.NativeFile, kind: str) -> Iterator[Rows]:
-        self.bookmark = Bookmark(size=self._size, digest=_hash(stream, self._size, xxhash.xxh3_128()))
-        stream.seek(0)
-        if kind == "workbook":
-            yield from read_workbook(stream, self._source)
+    def _text(self, stream: IO[bytes] | gzip.GzipFile, is_packed: bool) -> Iterator[Rows]:
+        taken = self.bookmark.size
+        hasher = _hashed((blocks_of if is_packed else _exactly)(stream, taken))
+        if taken and hasher.hexdigest() != self.bookmark.digest:
+            raise EarlierBytesChanged
+        if not is_packed and taken == self._size:
             return
-        with gzip.GzipFile(fileobj=stream, mode="rb") as unpacked:
-            blocks = iter(lambda: unpacked.read(limits.BLOCK_BYTES), b"")
-            # An unfinished gzip file fails its own check, so there is nothing to wait for.
-            reader = TextReader(blocks, self._source, lambda: True, Bookmark(), xxhash.xxh3_128())
-            yield from reader
-        self.is_empty = reader.is_empty
+        blocks = blocks_of(stream, sys.maxsize) if is_packed else _exactly(stream, self._size - taken)
+        # An unfinished gzip file fails its own check, so there is nothing to wait for.
+        reader = TextReader(blocks, self._source, lambda: is_packed or self._is_still(), self.bookmark, hasher)
+        for rows in reader:
+            self.before_tail = reader.before_tail
+            self.tail_rows = len(rows) if reader.before_tail else 0
+            yield rows
+        self.bookmark, self.is_empty = reader.bookmark, reader.is_empty
+
+    def _sheets(self, stream: IO[bytes] | gzip.GzipFile) -> Iterator[Rows]:
+        self.bookmark = Bookmark(size=self._size, digest=_hashed(_exactly(stream, self._size)).hexdigest())
+        stream.seek(0)
+        yield from read_workbook(cast("IO[bytes]", stream), self._source, self.unread.append)
 
 
 def read_table(folder: Folder, name: str, source: Source) -> pa.Table:

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from retail_lake.errors import LakeError
 from retail_lake.intake import arrays, database, limits
+from retail_lake.intake.composed import composed
 from retail_lake.intake.headers import Header, bind, match_key, missing
 from retail_lake.intake.inbox import Inbox
 from retail_lake.intake.landing import LandingFile
@@ -73,7 +74,7 @@ def take_table(table: DatabaseTable, inbox: Inbox, ledger: Ledger, load: Load) -
         pq.write_table(now, copy)
         copies.write(f"{delivery}.parquet", copy.getvalue().to_pybytes())
         rows = load.land(LandingFile(table.path, Stamp(0, 0, 0), table.source), delivery, [_rows(table, now, unknown)])
-        load.manifest.deliveries[delivery] = Delivery(delivery, table.source.name, table.path, rows)
+        load.manifest.deliveries[delivery] = Delivery(delivery, table.source.name, table.path, rows, mtime_ns=0)
 
 
 def _text(value: object) -> str:
@@ -83,10 +84,12 @@ def _text(value: object) -> str:
     return "" if value is None else f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
-def _column(source: Source, name: str, values: Sequence[object]) -> pa.Array:
+def _column(source: Source, ours: str, theirs: str, values: Sequence[object]) -> pa.Array:
     """Personal data is hashed here, so that the copy of the table has none either."""
-    texts = map(_text, values)
-    return arrays.strings([*(map(hashed, texts) if match_key(name) in map(match_key, source.personal) else texts)])
+    texts = arrays.strings([*map(_text, values)])
+    texts = texts if ours.startswith(EXTRA) else composed(texts)
+    is_personal = match_key(theirs) in map(match_key, source.personal)
+    return arrays.strings([*map(hashed, texts.to_pylist())]) if is_personal else texts
 
 
 def _read(table: DatabaseTable) -> tuple[pa.Table, tuple[str, ...]]:
@@ -103,7 +106,7 @@ def _read(table: DatabaseTable) -> tuple[pa.Table, tuple[str, ...]]:
         theirs = [fields[positions[name]] for name in names]
         schema = pa.schema(dict.fromkeys(names, pa.string()))
         batches = [
-            pa.record_batch([*map(partial(_column, table.source), theirs, batch)], schema=schema)
+            pa.record_batch([*map(partial(_column, table.source), names, theirs, batch)], schema=schema)
             for batch in database.batches(connection, table.name, theirs, limits.CURSOR_ROWS)
         ]
     rows = pa.Table.from_batches(batches, schema).sort_by([(name, "ascending") for name in names])

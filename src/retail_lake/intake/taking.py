@@ -1,18 +1,29 @@
 """One intake: everything new in landing becomes one load."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from operator import attrgetter
 
+from retail_lake.errors import LakeError, one_line
+from retail_lake.intake.content import bare_name
 from retail_lake.intake.deliveries import Deliveries
 from retail_lake.intake.inbox import Inbox
-from retail_lake.intake.landing import Landing
-from retail_lake.intake.ledger import Manifest
+from retail_lake.intake.known import is_same_time
+from retail_lake.intake.landed import Archive, Landed
+from retail_lake.intake.landing import Landing, LandingFile
+from retail_lake.intake.ledger import Ledger, Manifest
 from retail_lake.intake.load import Load
 from retail_lake.intake.refusal import FileNote, RefusedFile
 from retail_lake.intake.source import Source
 from retail_lake.intake.table_deliveries import DatabaseTable, take_table
 from retail_lake.storage import Folder
+
+log = logging.getLogger(__name__)
+
+_TO_READ_IT = "If it is meant as it is, `reload` it"
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,10 @@ class Intake:
     """None when nothing had to be recorded."""
     refused: list[FileNote]
     skipped: list[FileNote]
+    unread: list[FileNote] = field(default_factory=list)
+    """The parts, such as a workbook's sheets, that were not read of the files that this intake read."""
+    standing_unread: list[FileNote] = field(default_factory=list)
+    """The same of all the files that are in landing and are not withdrawn, whenever they were read."""
 
 
 def take(
@@ -31,31 +46,93 @@ def take(
     ignore: Collection[str] = (),
     reload: Collection[str] = (),
     tables: Sequence[DatabaseTable] = (),
+    archive: Archive | None = None,
 ) -> Intake:
     """Commits what is new in `landing` and in `tables`. `ignore` and `reload` are paths relative to landing."""
     listing = Landing(landing, sources, ignore)
-    refused, skipped = list(listing.refused), list(listing.skipped)
+    refused = list(listing.refused)
     listed = {file.path for file in listing.files} | {note.path for note in refused}
     refused += [
         FileNote(path, "cannot be reloaded: no `paths` setting matches such a file in landing; check the name")
         for path in set(reload) - listed
     ]
     ledger = inbox.ledger()
+    last_known = max(ledger.deliveries, default=0)
     with inbox.writing(), Load(inbox, ledger) as load:
         inbox.discard_uncommitted(ledger)
-        deliveries = Deliveries(listing, ledger, load)
-        for file in listing.files:
-            try:
-                state = deliveries.reload(file) if file.path in reload else deliveries.take(file)
-            except RefusedFile as error:
-                refused.append(FileNote(file.path, error.reason))
-            else:
-                if state.is_empty:
-                    skipped.append(FileNote(file.path, "is empty; it is read once it has rows"))
+        deliveries = Deliveries(listing, ledger, load, Landed(inbox, ledger.load, archive))
+        for file in _originals_first(listing.files, ledger):
+            with noting_refusal(file.path, refused):
+                (deliveries.reload if file.path in reload else deliveries.take)(file)
+        deliveries.follow_to_copies()
         for table in tables:
-            try:
+            with noting_refusal(table.path, refused):
                 take_table(table, inbox, ledger, load)
-            except RefusedFile as error:
-                refused.append(FileNote(table.path, error.reason))
-        manifest = load.commit()
-    return Intake(manifest, sorted(refused, key=attrgetter("path")), sorted(skipped, key=attrgetter("path")))
+        if manifest := load.commit():
+            ledger.apply(manifest)
+    skipped = [*listing.skipped, *_without_news(listing.files, ledger)]
+    unread = unread_parts(listing.files, ledger, above=last_known)
+    return Intake(manifest, _by_path(refused), _by_path(skipped), unread, unread_parts(listing.files, ledger))
+
+
+@contextmanager
+def noting_refusal(path: str, refused: list[FileNote]) -> Iterator[None]:
+    """Whatever is wrong with one file, the others go on. Trouble with the lake or its disk stops them all."""
+    try:
+        yield
+    except RefusedFile as error:
+        refused.append(FileNote(path, error.reason))
+    except (LakeError, OSError):
+        raise
+    except Exception as error:
+        log.debug("Reading %s failed.", path, exc_info=True)
+        reason = f"could not be read ({one_line(error)}); export it again, or `withdraw` it"
+        refused.append(FileNote(path, reason))
+
+
+def unread_parts(files: Iterable[LandingFile], ledger: Ledger, above: int = 0) -> list[FileNote]:
+    """Of the deliveries with a higher id that are in `files` and still count."""
+    held = ((file, ledger.delivery_in(file.path, file.stamp)) for file in files)
+    return _by_path(
+        FileNote(file.path, reason)
+        for file, delivery in held
+        if delivery and delivery.path == file.path and delivery.id > above and delivery.id not in ledger.retired
+        for reason in delivery.unread
+    )
+
+
+def _by_path(notes: Iterable[FileNote]) -> list[FileNote]:
+    return sorted(notes, key=attrgetter("path"))
+
+
+def _originals_first(files: list[LandingFile], ledger: Ledger) -> Iterator[LandingFile]:
+    """In their order, but that a file which grew comes before a copy of it that has kept its name and time."""
+    changed = defaultdict(list)
+    for file in files:
+        if (state := ledger.files.get(file.path)) and state.delivery and state.stamp.size < file.stamp.size:
+            changed[bare_name(file.path)].append(file)
+    done = set()
+    for file in files:
+        namesakes = () if file.path in ledger.files else changed.get(bare_name(file.path), ())
+        for first in (*(other for other in namesakes if is_same_time(other.stamp.mtime_ns, file.stamp.mtime_ns)), file):
+            if first.path not in done:
+                done.add(first.path)
+                yield first
+
+
+def _without_news(files: list[LandingFile], ledger: Ledger) -> Iterator[FileNote]:
+    """The files of which a user may expect rows, and that gave none."""
+    newest = ledger.newest_by_path()
+    for file in files:
+        state = ledger.files.get(file.path)
+        if not state or state.stamp != file.stamp:
+            continue
+        if state.is_empty:
+            yield FileNote(file.path, "is empty; it is read once it has rows")
+        elif state.start_of:
+            original = ledger.deliveries[state.start_of].path
+            what = "what it held before" if original == file.path else original
+            yield FileNote(file.path, f"has only the start of {what}, as a copy that has stalled would. {_TO_READ_IT}")
+        elif state.delivery and not state.copy and (last := newest[file.path]).id != state.delivery:
+            if last.end and last.id not in ledger.retired:
+                yield FileNote(file.path, f"is back to earlier content with its earlier time. {_TO_READ_IT}")
