@@ -1,12 +1,16 @@
 """Committing what is new to the inbox: rows from landing and databases, rates, settings and requests. No Spark."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 
-from retail_lake import rates
+from retail_lake import rates, rereading
+from retail_lake.bronze_rows import BronzeRows
 from retail_lake.config import SETTINGS_FILE, Settings
 from retail_lake.errors import LakeError
 from retail_lake.feeds import KINDS, SIMULATED_WORLD
-from retail_lake.intake import DatabaseTable, FileNote, Intake, take
+from retail_lake.intake import DatabaseTable, FileNote, Intake, Source, take
+from retail_lake.intake.landing import Landing
 from retail_lake.lake import Lake
 from retail_lake.rates import Rates
 from retail_lake.rulebook import Request, is_outdated, notes_to_record
@@ -27,7 +31,7 @@ def take_arrivals(
     sources = [feed.source for feed in feeds_of(settings, ledger)]
     if landing.exists(SIMULATED_WORLD) and "landing" not in ledger.notes:
         lake.inbox.record(notes={"landing": {"simulated": "true"}})
-    taken = take(landing, lake.inbox, sources, ignore=ours, reload=reload, tables=_database_tables(settings))
+    taken = _take_rows(lake, sources, ours, reload)
     try:
         found, refused = rates.read_rates(settings), taken.refused
         if found == {} and lake.inbox.ledger().notes.get("rates"):
@@ -35,7 +39,15 @@ def take_arrivals(
     except LakeError as error:
         found, refused = None, [*taken.refused, FileNote(rates_path, f"{error}; earlier rates stay in force")]
     _record(lake, is_published, request, found)
-    return Intake(taken.manifest, refused, taken.skipped)
+    return replace(taken, refused=refused)
+
+
+def _take_rows(lake: Lake, sources: list[Source], ignore: list[str], reload: Collection[str]) -> Intake:
+    landing, tables, archive = Folder(lake.settings.landing), _database_tables(lake.settings), BronzeRows(lake).on_lines
+    listing = partial(Landing, landing, sources, ignore)
+    rereading.plan(lake, sources, listing)
+    taken = take(landing, lake.inbox, sources, ignore=ignore, reload=reload, tables=tables, archive=archive)
+    return rereading.read_again(lake, taken, listing)
 
 
 def _database_tables(settings: Settings) -> list[DatabaseTable]:

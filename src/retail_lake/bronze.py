@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
 from retail_lake.config import Feed
 from retail_lake.lake import Lake
 from retail_lake.lakehouse.steps import Steps
@@ -11,6 +14,15 @@ from retail_lake.work import Work, feeds_of
 
 def table(feed: Feed) -> str:
     return f"bronze/{feed.name}"
+
+
+def rows(lake: Lake, work: Work, feed: Feed) -> DataFrame:
+    """As silver reads them: with no values in the deliveries that `withdraw` found it could not parse."""
+    held = lake.tables.read(table(feed))
+    if not (unparsed := work.unparsed(feed.name)):
+        return held
+    is_parsed, ours = ~F.col("_delivery").isin(unparsed), feed.source.columns
+    return held.withColumns({name: F.when(is_parsed, F.col(name)) for name in held.columns if name in ours})
 
 
 def _new_loads(lake: Lake, work: Work) -> dict[str, Loads]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from retail_lake import rereading
 from retail_lake.arrivals import record_changes, take_arrivals
 from retail_lake.audit.counts import FeedCounts, table_names
 from retail_lake.audit.journal import Journal
@@ -68,7 +69,8 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
             journal.record_success(work, report, audited)
         elif published and only in (None, "gold"):
             keep_views(lake, published.versions, published.rules, steps)
-        report.alarms += alarms(report, lake, work.ledger)
+        report.notes += rereading.notes(work)
+        report.alarms += [*alarms(report, lake, work.ledger), *rereading.alarms(work)]
         return report
 
 

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import difflib
+import uuid
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from retail_lake.arrivals import take_arrivals, within
+from retail_lake.bronze_rows import BronzeRows
 from retail_lake.config import Settings, located
-from retail_lake.errors import SettingsError
-from retail_lake.intake import Intake
+from retail_lake.errors import SettingsError, one_line
+from retail_lake.intake import Delivery, Intake
+from retail_lake.intake.landing import Landing, LandingFile
+from retail_lake.intake.naming import Names
+from retail_lake.intake.withholding import withhold
 from retail_lake.lake import Lake, open_lake
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.pipeline import execute
 from retail_lake.storage import Folder
+from retail_lake.work import UNPARSED
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -41,18 +48,83 @@ def withdraw(
     spark: SparkSession | None = None,
     on_step: OnStep | None = None,
 ) -> RunReport:
-    """Take a file's rows out of silver and gold. Of an overwritten file, `latest` takes only the last content."""
+    """Take a file's rows out of silver and gold. Of an overwritten file, `latest` takes only the last content.
 
-    def arrive(lake: Lake, is_published: bool) -> Intake:
-        taken = take_arrivals(lake, is_published)
-        ledger = lake.inbox.ledger()
-        path = _one_of({delivery.path for delivery in ledger.deliveries.values()}, file, settings, "The lake has no")
-        deliveries = sorted(id_ for id_, delivery in ledger.deliveries.items() if delivery.path == path)
-        if live := set(deliveries[-1:] if latest else deliveries) - ledger.retired:
+    `file` may also be one of the choices that are given for a name that more than one file has had.
+    """
+    withdrawal = _Withdrawal(file, latest)
+    try:
+        report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive, Steps(on_step))
+    except Exception as error:
+        if not any(delivery.rows for delivery in withdrawal.deliveries):
+            raise
+        # Withdrawn rows are still parsed, for their worth as duplicates, and it may be that which fails.
+        report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive_without_values, Steps(on_step))
+        report.notes.append(
+            f"The run failed while it still read the values of {file}, so the tables were rebuilt without them, and "
+            f"its rows are duplicates with no amount. The failure was: {one_line(error)}"
+        )
+    report.notes += withdrawal.notes
+    return report
+
+
+class _Withdrawal:
+    def __init__(self, file: str | Path, latest: bool) -> None:
+        self.deliveries: list[Delivery] = []
+        """Set once they are retired."""
+        self.notes: list[str] = []
+        self._file = file
+        self._latest = latest
+        self._taken = Intake(None, [], [])
+
+    def arrive(self, lake: Lake, is_published: bool) -> Intake:
+        """Intake comes first, since the file may have just landed, or have been renamed."""
+        taken, names = take_arrivals(lake, is_published), Names(lake.inbox)
+        refused = self._refused_files(lake, taken)
+        one = next(filter(None, map(names.with_id, _spellings(self._file, lake.settings))), None)
+        path = None if one else _one_of({*names.paths, *refused}, self._file, lake.settings, "The lake has no")
+        chosen = [one] if one else []
+        if path and not (path in refused and self._latest):
+            chosen = names.deliveries(path, latest=self._latest, or_none=path in refused)
+        if live := {delivery.id for delivery in chosen} - lake.inbox.ledger().retired:
             lake.inbox.record(retire=live)
-        return taken
+        if path in refused:
+            withhold(Folder(lake.settings.landing), lake.inbox, refused[path])
+            self.notes.append(f"{path} could not be read. It is not tried again until it changes.")
+        now_at = sorted({delivery.path for delivery in chosen})
+        self.notes += [f"What landed as {path} is now {other}." for other in now_at if path and other != path]
+        self.notes += [f"{twin.path} has the same content, and still counts." for twin in names.twins(chosen)]
+        self.deliveries, self._taken = chosen, _without(taken, lake, chosen, path if path in refused else None)
+        return self._taken
 
-    return execute(open_lake(settings, spark), "withdraw", arrive, Steps(on_step))
+    def arrive_without_values(self, lake: Lake, _is_published: bool) -> Intake:
+        ledger, feed = lake.inbox.ledger(), self.deliveries[0].source
+        ids = {*(delivery.id for delivery in self.deliveries), *map(int, ledger.notes.get(UNPARSED, {}))}
+        # A column that only this file had would still shape the run.
+        lost = BronzeRows(lake).empty_without(feed, lake.settings.feeds[feed].source.columns, ids, ledger.rows[feed])
+        lake.inbox.record(
+            notes={UNPARSED: dict.fromkeys(map(str, sorted(ids)), "true"), "requests": {"rebuild": uuid.uuid4().hex}},
+            present_columns={feed: [name for name in ledger.present_columns[feed] if name not in lost]},
+        )
+        return self._taken
+
+    def _refused_files(self, lake: Lake, taken: Intake) -> dict[str, LandingFile]:
+        if not (paths := {note.path for note in taken.refused}):
+            return {}
+        landing, sources = Folder(lake.settings.landing), [feed.source for feed in lake.settings.feeds.values()]
+        files = Landing(landing, sources, ignore=[within(landing, lake.settings.lake)]).files
+        return {file.path: file for file in files if file.path in paths}
+
+
+def _without(taken: Intake, lake: Lake, withdrawn: list[Delivery], withheld: str | None) -> Intake:
+    """A withdrawn file raises no alarm."""
+    files, ids = lake.inbox.ledger().files, {delivery.id for delivery in withdrawn}
+    return replace(
+        taken,
+        refused=[note for note in taken.refused if note.path != withheld],
+        unread=[note for note in taken.unread if files[note.path].delivery not in ids],
+        standing_unread=[note for note in taken.standing_unread if files[note.path].delivery not in ids],
+    )
 
 
 def reload(
@@ -63,9 +135,13 @@ def reload(
     return execute(open_lake(settings, spark), "reload", partial(take_arrivals, reload=[path]), Steps(on_step))
 
 
-def _one_of(paths: Collection[str], file: str | Path, settings: Settings, has_no: str) -> str:
+def _spellings(file: str | Path, settings: Settings) -> tuple[str, str]:
     """`file` starts from landing, as reports give it, or from the working directory."""
-    for path in (PurePath(file).as_posix(), within(Folder(settings.landing), located(file))):
+    return PurePath(file).as_posix(), within(Folder(settings.landing), located(file))
+
+
+def _one_of(paths: Collection[str], file: str | Path, settings: Settings, has_no: str) -> str:
+    for path in _spellings(file, settings):
         if path in paths:
             return path
     nearest = "".join(f" Did you mean {path}?" for path in difflib.get_close_matches(str(file), paths, n=1))

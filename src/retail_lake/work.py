@@ -15,6 +15,9 @@ from retail_lake.intake import Inbox, Ledger, Manifest
 from retail_lake.rates import Rates
 from retail_lake.rulebook import Request
 
+# A topic of the ledger's notes.
+UNPARSED = "unparsed"
+
 
 @dataclass(frozen=True)
 class Work:
@@ -30,7 +33,10 @@ class Work:
 
     @property
     def is_nothing(self) -> bool:
-        changes = (load.rows or load.retired or load.notes.keys() & {"rates", "requests"} for load in self.pending)
+        changes = (
+            load.rows or load.retired or load.retired_rows or load.notes.keys() & {"rates", "requests"}
+            for load in self.pending
+        )
         return not self.ledger.rows or not any(changes)
 
     @property
@@ -56,7 +62,7 @@ class Work:
 
     @property
     def has_withdrawals(self) -> bool:
-        return any(load.retired for load in self.pending)
+        return any(load.retired or load.retired_rows for load in self.pending)
 
     @property
     def files_delivered_again(self) -> set[str]:
@@ -73,7 +79,20 @@ class Work:
         return {load.load: load.rows[feed] for load in self.pending if feed in load.rows}
 
     def withdrawn_rows(self, feed: str) -> int:
-        return sum(self.ledger.deliveries[id_].rows for id_ in self.retired(feed, only_new=True))
+        ledger, whole = self.ledger, self.retired(feed, only_new=True)
+        rest = sum(ledger.deliveries[id_].rows - len(ledger.retired_rows.get(id_, ())) for id_ in whole)
+        return rest + len(self.retired_rows(feed, only_new=True))
+
+    def retired_rows(self, feed: str, *, only_new: bool = False) -> list[int]:
+        """The `_row` of each line that was taken cut, and has been read again."""
+        retired = [load.retired_rows for load in self.pending] if only_new else [self.ledger.retired_rows]
+        ours = (rows for some in retired for id_, rows in some.items() if self.ledger.deliveries[id_].source == feed)
+        return [row for rows in ours for row in rows]
+
+    def unparsed(self, feed: str) -> list[int]:
+        """Withdrawn deliveries whose values made a run fail, and are no longer looked at."""
+        ids = map(int, self.ledger.notes.get(UNPARSED, {}))
+        return sorted(id_ for id_ in ids if self.ledger.deliveries[id_].source == feed)
 
     def retired(self, feed: str, *, only_new: bool = False) -> list[int]:
         """Deliveries whose rows no longer count."""

@@ -48,6 +48,14 @@ class Site:
         rows = [row for path in self.parquet() for row in pq.ParquetFile(path).read().to_pylist()]
         return [tuple(map(row.get, columns)) if len(columns) > 1 else row.get(columns[0]) for row in rows]
 
+    def live(self, *columns):
+        """The rows that still count, in the order in which later ones win."""
+        ledger = self.inbox.ledger()
+        cut = {row for rows in ledger.retired_rows.values() for row in rows}
+        rows = sorted(self.rows("_place", "_row", "_delivery", *columns), key=lambda row: (row[0] or row[1], row[1]))
+        live = [row[3:] for row in rows if row[2] not in ledger.retired and row[1] not in cut]
+        return live if len(columns) > 1 else [value for (value,) in live]
+
     def read(self, content, *columns, name="file.csv"):
         self.write(name, content)
         table = read_table(Folder(str(self.landing)), name, self.source)

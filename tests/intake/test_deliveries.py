@@ -48,15 +48,27 @@ def test_shifted_row_appended_to_lines_with_trailing_separators_is_a_fault(site)
     assert site.rows("_fault") == [None, "wrong_field_count"]
 
 
-def test_last_line_that_grew_replaces_the_delivery(site):
+def test_of_a_last_line_that_grew_only_its_row_is_retired(site):
     taken(site, ONE + "2,2")
-    site.append("web/a.csv", "5\n")
-    assert site.take().manifest.retired == [1]
-    assert site.rows("qty", "_delivery") == [("1", 1), ("2", 1), ("1", 2), ("25", 2)]
+    taken(site, "id,qty\n1,9\n", "web/fix.csv")
+    for more, cut in (("5", 2), ("0\n", 4)):
+        site.append("web/a.csv", more)
+        manifest = site.take().manifest
+        assert (manifest.rows, manifest.retired, manifest.retired_rows) == ({"web": 1}, [], {1: [cut]})
+    assert site.live("id", "qty", "_line", "_delivery") == [("1", "1", 2, 1), ("1", "9", 2, 2), ("2", "250", 3, 1)]
 
 
-@pytest.mark.parametrize("content", ["id,qty\n1,9\n2,2\n", "id,qty\n1,1\n"])
-def test_rewritten_or_truncated_file_is_a_new_delivery(site, content):
+def test_cut_row_is_retired_even_while_the_rest_of_its_line_is_being_written(site):
+    taken(site, ONE + "2,2")
+    site.append("web/a.csv", "5")
+    with patch.object(landing.Landing, "is_still", return_value=False):
+        assert site.take().manifest.retired_rows == {1: [2]}
+    site.take()
+    assert site.live("qty") == ["1", "25"]
+
+
+@pytest.mark.parametrize("content", ["id,qty\n1,9\n2,2\n", "id,qty\n2,2\n"])
+def test_rewritten_file_is_a_new_delivery(site, content):
     taken(site, ONE + "2,2\n")
     site.write("web/a.csv", content)
     manifest = site.take().manifest
@@ -65,16 +77,22 @@ def test_rewritten_or_truncated_file_is_a_new_delivery(site, content):
 
 
 def test_file_put_back_to_its_earlier_content_is_delivered_again(site):
-    for content in (ONE, "id,qty\n1,22\n", ONE):
-        taken(site, content)
+    for minute, content in enumerate((ONE, "id,qty\n1,22\n", ONE), 1):
+        os.utime(site.write("web/a.csv", content), (minute * 60, minute * 60))
+        site.take()
     assert site.rows("qty", "_delivery") == [("1", 1), ("22", 2), ("1", 3)]
 
 
-def test_gzip_is_a_new_delivery_only_if_its_bytes_changed(site):
+def test_gzip_is_known_by_what_it_unpacks_to(site):
     packed = gzip.compress(ONE.encode())
-    for content in (packed, packed, packed + gzip.compress(b"2,2\n")):
+    for content in (
+        packed,
+        gzip.compress(ONE.encode(), 1),
+        packed + gzip.compress(b"2,2\n"),
+        gzip.compress(b"id,qty\n3,3"),
+    ):
         taken(site, content, "web/a.csv.gz")
-    assert site.rows("id", "_delivery") == [("1", 1), ("1", 2), ("2", 2)]
+    assert site.rows("id", "_delivery") == [("1", 1), ("2", 1), ("3", 2)]
 
 
 @pytest.mark.parametrize(("unfinished", "rest", "value"), [("2,2", "5\n", "25"), ('2,"a\n', 'b"\n', "a\nb")])
@@ -109,9 +127,8 @@ def test_file_cut_anywhere_ends_as_the_same_rows(new_site, encoding, cuts, is_st
         for cut in sorted(cuts):
             taken(grown, content[:cut])
     taken(grown, content)
-    columns = ("_delivery", "id", "name", "qty", "_line", "_raw")
-    retired = grown.inbox.ledger().retired
-    assert [row[1:] for row in grown.rows(*columns) if row[0] not in retired] == whole.rows(*columns[1:])
+    columns = ("id", "name", "qty", "_line", "_raw")
+    assert grown.live(*columns) == whole.rows(*columns)
 
 
 def test_renamed_file_carries_on(site):
@@ -174,8 +191,8 @@ def test_withdrawn_rows_never_come_back(site):
     for more in ("2,2", "5\n"):
         site.append("web/a.csv", more)
         site.take()
-    assert site.rows("qty", "_line", "_delivery") == [("1", 2, 1), ("2", 3, 2), ("25", 3, 3)]
-    assert site.inbox.ledger().retired == {1, 2}
+    assert site.rows("qty", "_line", "_delivery") == [("1", 2, 1), ("2", 3, 2), ("25", 3, 2)]
+    assert site.live("qty") == ["25"]
 
 
 def test_withdrawn_last_line_that_grew_is_the_only_new_row(site):

@@ -8,7 +8,8 @@ from retail_lake.audit.publication import published_reader
 from retail_lake.audit.remedies import REMEDIES
 from retail_lake.config import Settings, refuse_unknown
 from retail_lake.errors import SettingsError
-from retail_lake.lake import open_lake
+from retail_lake.intake.history import current_paths
+from retail_lake.lake import Lake, open_lake
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def rejects(
     settings: Settings, *, feed: str | None = None, reason: str | None = None, spark: SparkSession | None = None
 ) -> pa.Table:
-    """Columns: feed, file, line, reasons, remedy, record. In the order in which the rows landed."""
+    """Columns: feed, file (where it is now), line, reasons, remedy, record. In the order in which the rows landed."""
     import pyarrow as pa
 
     try:
@@ -26,11 +27,22 @@ def rejects(
         refuse_unknown("reason", filter(None, [reason]), REMEDIES)
     except ValueError as error:
         raise SettingsError(str(error)) from None
-    rows = published_reader(open_lake(settings, spark)).query(
-        "SELECT feed, file, line, reasons, record FROM rejects "
+    lake = open_lake(settings, spark)
+    rows = published_reader(lake).query(
+        "SELECT feed, file, line, reasons, record, load_id FROM rejects "
         "WHERE ($feed = '' OR feed = $feed) AND ($reason = '' OR list_contains(reasons, $reason)) "
         "ORDER BY feed, source_row",
         {"feed": feed or "", "reason": reason or ""},
     )
     remedies = [" ".join(REMEDIES[name] for name in reasons) for reasons in rows["reasons"].to_pylist()]
-    return rows.add_column(4, "remedy", pa.array(remedies, pa.string()))
+    return with_current_files(lake, rows).add_column(4, "remedy", pa.array(remedies, pa.string()))
+
+
+def with_current_files(lake: Lake, rows: pa.Table) -> pa.Table:
+    """Takes rows with silver's `file` and `load_id`. Gives them with `file` as it is now, and no `load_id`."""
+    import pyarrow as pa
+
+    paths = current_paths(lake.inbox, zip(rows["load_id"].to_pylist(), rows["file"].to_pylist(), strict=True))
+    return rows.set_column(rows.column_names.index("file"), "file", pa.array(paths, pa.string())).drop_columns(
+        "load_id"
+    )

@@ -28,6 +28,8 @@ class RunReport:
     timings: dict[str, float] = field(default_factory=dict)
     # What the lake holds after a run that was audited.
     totals: dict[str, FeedCounts] = field(default_factory=dict)
+    # Of the files that this run read, the parts that it did not, such as a workbook's sheets.
+    unread_parts: list[FileNote] = field(default_factory=list)
 
     @classmethod
     def of_intake(cls, settings: Settings, taken: Intake, timings: dict[str, float]) -> "RunReport":
@@ -37,6 +39,7 @@ class RunReport:
             skipped_files=taken.skipped,
             unknown_columns=dict(taken.manifest.unknown_columns) if taken.manifest else {},
             timings=timings,
+            unread_parts=taken.unread,
         )
 
 
@@ -53,6 +56,7 @@ def silent_feeds(lake: Lake, last_landed_at: Mapping[str, datetime], first_run_a
 def alarms(report: RunReport, lake: Lake, ledger: Ledger) -> list[str]:
     most = lake.settings.max_reject_share
     refused = [f"Refused {file.path}: {file.reason}" for file in report.refused_files]
+    refused += [f"{file.path} {file.reason}" for file in report.unread_parts]
     rejecting = [
         f"{feed}: {counts.failed / counts.landed:.0%} of the new rows were rejected, "
         f"which is more than `max_reject_share` ({most:.0%})."

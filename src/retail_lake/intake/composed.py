@@ -12,6 +12,10 @@ from retail_lake.intake.rows import Rows
 MAY_BE_DECOMPOSED = "[^\t-\u02ff]"
 
 
+def is_composed(text: str) -> bool:
+    return unicodedata.is_normalized("NFC", text)
+
+
 def composed(values: pa.Array) -> pa.Array:
     """`values` itself if all of them are composed already."""
     import pyarrow.compute as pc

@@ -1,7 +1,7 @@
 """The inbox: a folder of Parquet for each source, and the manifests that commit it. It has one writer at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -59,7 +59,13 @@ class Inbox:
         has_place = PLACE in ledger.present_columns.get(source.name, ())
         return inbox_schema(source, ledger.extra_columns.get(source.name, []), has_place=has_place)
 
-    def record(self, *, notes: Notes | None = None, retire: Iterable[int] = ()) -> Manifest:
+    def record(
+        self,
+        *,
+        notes: Notes | None = None,
+        retire: Iterable[int] = (),
+        present_columns: Mapping[str, list[str]] | None = None,
+    ) -> Manifest:
         """Commits a load with no rows."""
         ledger = self.ledger()
         retired = set(retire)
@@ -69,6 +75,7 @@ class Inbox:
         with self.writing():
             self.discard_uncommitted(ledger)
             manifest = Manifest(self.next_load(), datetime.now(UTC), retired=sorted(retired), notes=patches)
+            manifest.present_columns.update(present_columns or {})
             self.commit(manifest, ledger)
         return manifest
 

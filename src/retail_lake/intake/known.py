@@ -35,7 +35,7 @@ class Match:
     """Set if the file is only a copy. Otherwise the delivery has moved to it, and may have grown."""
 
 
-def _at_time(sightings: list[Sighting], mtime_ns: int) -> Iterator[Sighting]:
+def at_time(sightings: list[Sighting], mtime_ns: int) -> Iterator[Sighting]:
     """Those with the very same time first, and the newest delivery first. `sightings` are sorted."""
     for margin in (0, _PRECISIONS[-1]):
         first, stop = bisect_left(sightings, (mtime_ns - margin,)), bisect_left(sightings, (mtime_ns + margin + 1,))
@@ -96,7 +96,7 @@ class KnownContent:
 
     def packed_at_time_of(self, file: LandingFile) -> list[Delivery]:
         """The gzipped deliveries of which only the packed bytes are known, if they have the file's time."""
-        return [self._ledger.deliveries[seen.delivery] for seen in _at_time(self._packed, file.stamp.mtime_ns)]
+        return [self._ledger.deliveries[seen.delivery] for seen in at_time(self._packed, file.stamp.mtime_ns)]
 
     def is_at_its_path(self, delivery: Delivery) -> bool:
         if delivery.id not in self._is_held:
@@ -113,12 +113,12 @@ class KnownContent:
 
     def _with_same_time(self, file: LandingFile, content: Fingerprint) -> Match | None:
         away = self._displaced.get(content, [])
-        for sighting in _at_time(away, file.stamp.mtime_ns):
+        for sighting in at_time(away, file.stamp.mtime_ns):
             delivery = self._ledger.deliveries[sighting.delivery]
             if delivery.id not in self._changed and (delivery.path == file.path or not self.is_at_its_path(delivery)):
                 del away[bisect_left(away, sighting)]
                 return Match(delivery)
-        seen = next(_at_time(self._seen.get(content, []), file.stamp.mtime_ns), None)
+        seen = next(at_time(self._seen.get(content, []), file.stamp.mtime_ns), None)
         return seen and Match(self._changed.get(seen.delivery) or self._ledger.deliveries[seen.delivery], content)
 
     def _moved(self, file: LandingFile, content: Fingerprint, *, is_whole: bool) -> Match | None:

@@ -6,9 +6,11 @@ from typing import Any
 import pyarrow as pa
 
 from retail_lake.intake import arrays
+from retail_lake.intake.composed import composed
 from retail_lake.intake.inbox import Inbox
 from retail_lake.intake.ledger import Delivery
 from retail_lake.intake.parquet import load_of
+from retail_lake.intake.source import Source
 
 Archive = Callable[[str, Collection[int], range], pa.Table | None]
 """Where rows are kept once the inbox is cleaned of them. Gives those of a source's deliveries on some lines."""
@@ -41,8 +43,21 @@ class Landed:
             parts.append(older)
         return _last_of_each_line([part.drop_columns("_ingested_at") for part in parts if len(part)])
 
-    def _row_groups(self, source: str, ids: list[int]) -> Iterator[tuple[Any, int]]:
-        """Those that may have rows of the deliveries, in the newest files first."""
+    def with_decomposed_text(self, source: Source) -> set[int]:
+        """The deliveries that have some in a column of the source, among the rows that the inbox still holds."""
+        import pyarrow.compute as pc
+
+        found = set()
+        for file, group in self._row_groups(source.name, None):
+            columns = [name for name in file.schema_arrow.names if name in source.columns]
+            rows = file.read_row_group(group, columns=[*columns, "_delivery"])
+            for written in (rows[name].combine_chunks() for name in columns):
+                if (wanted := composed(written)) is not written:
+                    found.update(rows["_delivery"].filter(pc.not_equal(written, wanted)).unique().to_pylist())
+        return found
+
+    def _row_groups(self, source: str, ids: list[int] | None) -> Iterator[tuple[Any, int]]:
+        """All, or those that may have rows of the deliveries, in the newest files first."""
         import pyarrow.parquet as pq
 
         folder = self._inbox.data(source)
@@ -54,7 +69,7 @@ class Landed:
                 column = file.schema_arrow.get_field_index("_delivery")
                 for group in range(file.num_row_groups):
                     held = file.metadata.row_group(group).column(column).statistics
-                    if any(held.min <= id_ <= held.max for id_ in ids):
+                    if ids is None or any(held.min <= id_ <= held.max for id_ in ids):
                         yield file, group
 
 

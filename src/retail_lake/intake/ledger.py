@@ -170,8 +170,8 @@ class Ledger:
         self.extra_names |= manifest.extra_names
         self.present_columns |= manifest.present_columns
         self.retired.update(manifest.retired)
-        for id_, rows in manifest.retired_rows.items():
-            self.retired_rows.setdefault(id_, []).extend(rows)
+        for id_, cut in manifest.retired_rows.items():
+            self.retired_rows.setdefault(id_, []).extend(cut)
         for topic, patch in manifest.notes.items():
             merged = {**self.notes.get(topic, {}), **patch}
             self.notes[topic] = {key: value for key, value in merged.items() if value is not None}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from retail_lake.intake.extras import with_stored_names
 from retail_lake.intake.headers import match_key
 from retail_lake.intake.inbox import Inbox
 from retail_lake.intake.landing import LandingFile
-from retail_lake.intake.ledger import Ledger, Manifest
+from retail_lake.intake.ledger import Ledger, Manifest, Notes
 from retail_lake.intake.parquet import LINEAGE, PLACE, ParquetSink, inbox_schema
 from retail_lake.intake.rows import Rows
 
@@ -67,6 +68,9 @@ class Load(ExitStack):
             if unknown:
                 manifest.unknown_columns[source] = list(unknown)
         return count
+
+    def note(self, notes: Notes) -> None:
+        self.manifest = replace(self.manifest, notes={**self.manifest.notes, **notes})
 
     def last_row(self, source: str) -> int:
         return self._ledger.rows.get(source, 0) + self.manifest.rows.get(source, 0)

@@ -38,7 +38,7 @@ class StalledCopies:
             return None
         if own and own.end and own.end.is_text and file.stamp.size < own.end.size and self._starts(file, own, own.end):
             return own
-        for other, delivery in self._namesakes[file.source.name, bare_name(file.path)][-_NAMESAKES :]:
+        for other, delivery in self._namesakes[file.source.name, bare_name(file.path)][-_NAMESAKES:]:
             if delivery.end and file.stamp.size < delivery.end.size and self._has_start(other, file):
                 return delivery
         return None

@@ -122,7 +122,7 @@ def _originals_first(files: list[LandingFile], ledger: Ledger) -> Iterator[Landi
 
 def _without_news(files: list[LandingFile], ledger: Ledger) -> Iterator[FileNote]:
     """The files of which a user may expect rows, and that gave none."""
-    newest = ledger.newest_by_path()
+    counting = {path: last.id for path, last in ledger.newest_by_path().items() if last.id not in ledger.retired}
     for file in files:
         state = ledger.files.get(file.path)
         if not state or state.stamp != file.stamp:
@@ -133,6 +133,5 @@ def _without_news(files: list[LandingFile], ledger: Ledger) -> Iterator[FileNote
             original = ledger.deliveries[state.start_of].path
             what = "what it held before" if original == file.path else original
             yield FileNote(file.path, f"has only the start of {what}, as a copy that has stalled would. {_TO_READ_IT}")
-        elif state.delivery and not state.copy and (last := newest[file.path]).id != state.delivery:
-            if last.end and last.id not in ledger.retired:
-                yield FileNote(file.path, f"is back to earlier content with its earlier time. {_TO_READ_IT}")
+        elif state.delivery and not state.copy and counting.get(file.path, state.delivery) != state.delivery:
+            yield FileNote(file.path, f"is back to earlier content with its earlier time. {_TO_READ_IT}")

@@ -51,7 +51,9 @@ def build(touched: Mapping[str, Touched], work: Work, merger: Merger, steps: Ste
 
 def _is_withdrawn(groups: Touched, work: Work) -> Column:
     retired = [delivery for feed in groups.feeds for delivery in work.retired(feed.name)]
-    return F.col("delivery").isin(retired) if retired else F.lit(False)
+    rows = {feed.name: cut for feed in groups.feeds if (cut := work.retired_rows(feed.name))}
+    is_cut = [(F.col("feed") == feed) & F.col("source_row").isin(cut) for feed, cut in rows.items()]
+    return reduce(or_, is_cut, F.col("delivery").isin(retired) if retired else F.lit(False))
 
 
 def _judged(groups: Touched, work: Work, merger: Merger) -> DataFrame:

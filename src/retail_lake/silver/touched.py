@@ -66,7 +66,7 @@ class Finder:
         feeds = self.feeds_of(table)
         extras = extras_of(feeds, self.work.ledger)
         if self.work.is_everything:
-            rows = {f.name: self.lake.tables.read(bronze.table(f)) for f in feeds if f.name in self.work.ledger.rows}
+            rows = {f.name: bronze.rows(self.lake, self.work, f) for f in feeds if f.name in self.work.ledger.rows}
         else:
             rows = self._rows_of_touched_groups([feed for feed in feeds if self._may_touch(feed)])
         # With no rows at all, the table still needs its columns.
@@ -85,7 +85,7 @@ class Finder:
         for feed in feeds:
             own = sorted(id_ for id_, delivery in deliveries.items() if delivery.source == feed.name)
             if first := next((id_ for id_ in own[:-1] if id_ in lost_in), None):
-                later = self.lake.tables.read(bronze.table(feed)).where(f"_delivery > {first:d}")
+                later = bronze.rows(self.lake, self.work, feed).where(f"_delivery > {first:d}")
                 rows = among(later, lines, "_file", "_line")
                 frames.append(parsed(rows, table, feed, self._lookups, self._present(feed)))
         return union(frames) if frames else None
@@ -105,7 +105,8 @@ class Finder:
 
     def _may_touch(self, feed: Feed) -> bool:
         work = self.work
-        return bool(work.new_rows(feed.name) or work.retired(feed.name, only_new=True) or self._revisited(feed))
+        retired = work.retired(feed.name, only_new=True) or work.retired_rows(feed.name, only_new=True)
+        return bool(work.new_rows(feed.name) or retired or self._revisited(feed))
 
     def _revisited(self, feed: Feed) -> dict[str, str]:
         """By silver table, a condition on the published rows that must be judged again, if it picks any."""
@@ -119,7 +120,7 @@ class Finder:
         """History is scanned for its ids alone. Whole rows are read only from the files that hold a touched one."""
         rows = {}
         for feed in feeds:
-            history = self.lake.tables.read(bronze.table(feed))
+            history = bronze.rows(self.lake, self.work, feed)
             if feed.redelivery == "period":  # A delivery may take out any row of its days, whatever its invoice.
                 rows[feed.name] = history
                 continue
@@ -133,6 +134,8 @@ class Finder:
         is_touched = F.col("_load_id") > self.work.published_load
         if retired := self.work.retired(feed.name, only_new=True):
             is_touched |= F.col("_delivery").isin(retired)
+        if cut := self.work.retired_rows(feed.name, only_new=True):
+            is_touched |= F.col("_row").isin(cut)
         seeds = [ids.where(is_touched)]
         for name, condition in self._revisited(feed).items():
             published = self.lake.tables.read(name, self.work.published_versions[name])
