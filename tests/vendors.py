@@ -21,13 +21,16 @@ PERSONAL = {
 
 
 def order(name, day, items, subtotal, *, email="secret@example.com", status="paid", **fields):
-    """Items are SKU, quantity, price and the line's own discount. The order's fields are on the first line only."""
+    """Items are SKU, quantity, price and the line's own discount, and perhaps a name.
+
+    The order's fields are on the first line only.
+    """
     always = {"Name": name, "Email": email, "Created at": f"{day} 10:00:00 +0000"}
     first = {"Financial Status": status, "Currency": "GBP", "Subtotal": subtotal, **PERSONAL}
     first |= {"Shipping City": "York", "Shipping Country": "GB", "Shipping": "0.00", "Refunded Amount": "0.00"}
     first |= {key.replace("_", " "): value for key, value in fields.items()}
-    keys = ("Lineitem sku", "Lineitem quantity", "Lineitem price", "Lineitem discount")
-    lines = [{**always, "Lineitem name": f"Item {item[0]}", **dict(zip(keys, item, strict=True))} for item in items]
+    keys = ("Lineitem sku", "Lineitem quantity", "Lineitem price", "Lineitem discount", "Lineitem name")
+    lines = [{**always, "Lineitem name": f"Item {item[0]}", **dict(zip(keys, item, strict=False))} for item in items]
     return [lines[0] | first, *lines[1:]]
 
 
@@ -39,9 +42,9 @@ def land_shopify(shop, name, *orders):
         writer.writerows(line for lines in orders for line in lines)
 
 
-def till_line(at, sale, item, sku, quantity, discount, net, tax, event="Payment"):
+def till_line(at, sale, item, sku, quantity, discount, net, tax, event="Payment", location="High Street"):
     day, time = at.split()
     return (
         f"{day},{time},London,Cafe,{item},{quantity},Regular,{sku},,,{discount},{net},{tax},{sale},P{sale},{event},"
-        "High Street,C1,Secret Name"
+        f"{location},C1,Secret Name"
     )

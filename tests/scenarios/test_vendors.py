@@ -158,3 +158,92 @@ def test_the_bridge_explains_each_month(loaded):
 
 def test_a_rebuild_would_give_the_same_tables(loaded):
     assert retail_lake.check(loaded.settings).problems == []
+
+
+def item(sku, price, name=None):
+    return sku, 1, price, "0.00", name or f"Item {sku}"
+
+
+def priced(*items, subtotal, total, taxes="0", **fields):
+    return items, subtotal, {"Total": total, "Taxes": taxes, **fields}
+
+
+TIP = item("", "5.00", "Tip")
+FREE_SHIPPING = {"Shipping": "15.00", "Discount_Amount": "15.00"}
+CANCELLED = {"subtotal": "10", "total": "10", "Cancelled_at": "2026-01-06 09:00:00 +0000"}
+# Each order, and its revenue, discount and units sold.
+ORDERS = {
+    "free shipping, tax on top": (
+        priced(item("A", "93"), subtotal="93", taxes="7.44", total="100.44", **FREE_SHIPPING),
+        (93, 0, 1),
+    ),
+    "free shipping, tax inside": (
+        priced(item("A", "96"), subtotal="96", taxes="16", total="96", **FREE_SHIPPING),
+        (80, 0, 1),
+    ),
+    "tip, tax on top": (
+        priced(item("A", "20"), TIP, subtotal="20", taxes="2", total="27", Discount_Amount="0"),
+        (20, 0, 1),
+    ),
+    "tip first, tax inside, a discount": (
+        priced(TIP, item("A", "30"), subtotal="24", taxes="4", total="29", Discount_Amount="6"),
+        (20, 6, 1),
+    ),
+    "tip, discount from Discount Amount": (
+        priced(item("A", "30"), TIP, subtotal="", total="29", Discount_Amount="6"),
+        (24, 6, 1),
+    ),
+    "tip alone": (priced(TIP, subtotal="0", total="5", Discount_Amount="0"), None),
+    "a product named tip": (priced(item("CUE", "5", "Tip"), subtotal="5", total="5"), (5, 0, 1)),
+    "a gift and a coupon": (
+        priced(item("A", "10"), item("GIFT", "0"), item("", "-2", "Coupon"), subtotal="8", total="8"),
+        (8, 2, 2),
+    ),
+    "cancelled, paid": (priced(item("A", "10"), item("B", "0"), **CANCELLED), None),
+    "cancelled, partly refunded": (
+        priced(item("A", "10"), status="partially_refunded", Refunded_Amount="4", **CANCELLED),
+        None,
+    ),
+    "cancelled, refunded": (priced(item("A", "10"), status="refunded", Refunded_Amount="10", **CANCELLED), (0, 0, 1)),
+    "not cancelled, in words": (priced(item("A", "10"), subtotal="10", total="10", Cancelled_at="NULL"), (10, 0, 1)),
+}
+
+
+@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.slow)])
+def unusual(request, tmp_path_factory):
+    if request.param == "spark":
+        request.getfixturevalue("spark")
+    shop = Shop(tmp_path_factory.mktemp("unusual"), engine=request.param, feeds=FEEDS)
+    orders = (order(name, "2026-01-05", items, total, **fields) for name, ((items, total, fields), _) in ORDERS.items())
+    land_shopify(shop, "shop/1.csv", *orders)
+    shop.land(
+        "till/1.csv",
+        till_line("2026-01-05 09:00:00", "T1", "Latte", "", "2", "£0.00", "£6.00", "£1.20"),
+        till_line("2026-01-05 09:00:00", "T1", "Water", "", "1", "£0.00", "£0.00", "£0.00"),
+        till_line("2026-01-06 09:00:00", "T1", "Latte", "", "-1", "£0.00", "-£3.00", "-£0.60", "Refund", "Station"),
+        header=SQUARE,
+    )
+    shop.report = shop.run()
+    shop.options["engine"] = "sail"
+    return shop
+
+
+def figures(shop, invoice):
+    sums = "sum(amount), sum(discount), sum(quantity) FILTER (is_product AND NOT is_return)"
+    return shop.rows(f"SELECT {sums} FROM sales WHERE invoice_id = upper('{invoice}') GROUP BY invoice_id")
+
+
+@pytest.mark.parametrize("name", ORDERS)
+def test_an_unusual_order_comes_to_what_its_goods_were_sold_for(unusual, name):
+    _, expected = ORDERS[name]
+    assert figures(unusual, name) == ([expected] if expected else [])
+
+
+def test_tips_and_cancelled_orders_are_counted_as_excluded(unusual):
+    assert unusual.rows("SELECT feed, reason, lines FROM pipeline_rejects") == [("shop", "excluded", 7)]
+    assert unusual.report.alarms == []
+
+
+def test_square_keeps_a_free_item_and_a_refund_at_another_location_with_their_order(unusual):
+    assert figures(unusual, "T1") == [(3, 0, 3)]
+    assert unusual.rows("SELECT count(DISTINCT order_key) FROM fact_sales WHERE invoice_id = 'T1'") == [1]

@@ -2,6 +2,8 @@
 kind: web
 identical_lines: keep
 redelivery: invoice  # An export always has the whole order, so an item that was edited out goes.
+zero_price: keep
+negative_price: discount
 
 columns:
   InvoiceNo: Name
@@ -18,20 +20,26 @@ derive:
   StockCode: coalesce("Lineitem sku", "Lineitem name")
   Country: coalesce("Shipping Country", "Billing Country")
   City: if("Shipping Country" IS NULL AND "Shipping City" IS NULL, "Billing City", "Shipping City")
-  # Subtotal is the goods after every discount. Discount Amount also counts the lines' own, and any on shipping.
+  # Subtotal is the goods after every discount, without a tip. Discount Amount also counts the lines' own, and any on shipping.
   OrderDiscount: >-
     greatest(
-      sum("Lineitem quantity" * "Lineitem price" - coalesce("Lineitem discount", 0))
-      - coalesce(Subtotal, sum("Lineitem quantity" * "Lineitem price") - "Discount Amount"),
+      coalesce(
+        sum(if("Lineitem sku" IS NULL AND lower("Lineitem name") = 'tip', 0, "Lineitem quantity" * "Lineitem price")) - Subtotal,
+        "Discount Amount")
+      - sum(coalesce("Lineitem discount", 0)),
       0)
 
-# No column says so, but then Total has no room for the tax.
-prices_include_tax: (Total - Subtotal - coalesce(Shipping, 0)) * 2 < Taxes
+# No column says so, but then Total has no room for the tax. It counts every line, a tip too, and Shipping is before its discount.
+prices_include_tax: >-
+  (Total - coalesce(Shipping, 0) - coalesce(sum("Lineitem quantity" * "Lineitem price") - "Discount Amount", Subtotal)) * 2 < Taxes
 
 exclude:
   - lower("Financial Status") IN ('voided', 'expired')
+  # In Shopify's reports a cancelled order comes to nothing. One that was refunded does so by its refund.
   - >-
-    "Cancelled at" IS NOT NULL AND lower("Financial Status") IN ('pending', 'authorized', 'unpaid')
+    "Cancelled at" RLIKE '[1-9]' AND lower("Financial Status") != 'refunded'
+  - >-
+    "Lineitem sku" IS NULL AND lower("Lineitem name") = 'tip'
   - lower("Payment Method") LIKE '%bogus gateway%'
 
 order_columns: [

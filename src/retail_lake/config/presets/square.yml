@@ -1,5 +1,8 @@
 # Square's item sales detail: a line for each item sold or refunded, with the line's totals and no unit price.
 kind: pos
+invoice_scope: feed  # Locations do not share a Transaction ID, and one may refund what another sold.
+zero_price: keep
+negative_price: discount
 
 columns:
   BillNo: Transaction ID
