@@ -48,9 +48,8 @@ def test_a_parcel_takes_its_customer_and_what_it_lacks_from_the_one_earlier_orde
         *[("web", "two", "d", "2026-01-01", 71), ("web", "two", "e", "2026-01-01", 72)],
         *[("web", "later", "f", "2026-01-03", 71), ("web", "same day", "g", "2026-01-02 09:00", 73)],
     ]
-    orders = frame(
-        spark, "feed string, invoice_id string, order_key string, sold_at timestamp, customer_key long", *sold
-    )
+    columns = "feed string, invoice_id string, order_key string, sold_at timestamp, customer_key long"
+    orders = frame(spark, columns, *sold)
     same = {"is_return": False, "person_key": 7, "city": "York", "country": "United Kingdom"}
     assert_rows(
         fact_shipments(shipments, orders.withColumns({name: F.lit(value) for name, value in same.items()})),

@@ -75,4 +75,4 @@ def read_number(
         raise Unreadable("invalid" if digits == "invalid" else "ambiguous")
     if digits == "too_large" or abs(Decimal(digits)) >= 10**14:
         raise Unreadable("too_large")
-    return Decimal(digits).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
+    return Decimal(digits).quantize(Decimal(10) ** -places, ROUND_HALF_UP) + 0  # Zero has no sign.

@@ -1,7 +1,34 @@
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from retail_lake import SettingsError
+from retail_lake.notation import Unreadable, read_time
 from retail_lake.silver.values.times import times
 from tests.frames import feed_of
 
 MIDNIGHT, AFTERNOON = "2026-02-03 00:00:00", "2026-02-03 14:05:00"
+
+
+@pytest.fixture
+def read(read):
+    """Each case must also come out the same in Python, which reads the rates and finance's totals."""
+
+    def in_python(text, feed):
+        try:
+            time = read_time(text, date_order=feed.date_order, date_format=feed.date_format, is_till=feed.kind == "pos")
+        except Unreadable as error:
+            return error.fault
+        time = time.astimezone(ZoneInfo(feed.timezone)) if time and time.tzinfo else time
+        return time and f"{time:%Y-%m-%d %H:%M:%S.%f}".rstrip("0").removesuffix(".")
+
+    def read_both(name, texts, **settings):
+        feed = feed_of(name, **settings)
+        found = read(times(feed, "v"), texts)
+        assert found == {text: in_python(text, feed) for text in texts}
+        return found
+
+    return read_both
 
 
 def test_year_first_and_month_name_forms_need_no_setting(read):
@@ -11,7 +38,7 @@ def test_year_first_and_month_name_forms_need_no_setting(read):
     times_ += ["2026-02-03 14:05:00.000", "2026-02-03T14:05:00Z", "2026-02-03 19:35:00+05:30", "2026-02-03 9:05 -0500"]
     cases = dict.fromkeys(days, MIDNIGHT) | dict.fromkeys(times_, AFTERNOON)
     cases |= {"2026-02-03 12:30 PM": "2026-02-03 12:30:00", "2026-02-03 14:05:09.25": "2026-02-03 14:05:09.25"}
-    assert read(times(feed_of("web"), "v"), cases) == cases
+    assert read("web", cases) == cases
 
 
 def test_any_other_has_a_fault(read):
@@ -21,19 +48,19 @@ def test_any_other_has_a_fault(read):
         **dict.fromkeys([*invalid, "|2026|2|3|", "Feb 2026", "2026-02-03 14:05 EST"], "invalid"),
         **dict.fromkeys(["", "NaT", "N/A"]),
     }
-    assert read(times(feed_of("web"), "v"), cases) == cases
+    assert read("web", cases) == cases
 
 
 def test_date_order_settles_numeric_days_and_months(read):
     day_first = {"03/02/2026": MIDNIGHT, "3.2.26 14:05": AFTERNOON, "02/13/2026": "invalid"}
     month_first = {"2/3/26 2:05 PM": AFTERNOON, "13/02/2026": "invalid", "1/2/99": "1999-01-02 00:00:00"}
-    assert read(times(feed_of("web", date_order="dmy"), "v"), day_first) == day_first
-    assert read(times(feed_of("web", date_order="mdy"), "v"), month_first) == month_first
+    assert read("web", day_first, date_order="dmy") == day_first
+    assert read("web", month_first, date_order="mdy") == month_first
 
 
 def test_the_tills_own_form_is_day_first(read):
     cases = {"03-02-2026": MIDNIGHT, "03-02-2026 14:05": AFTERNOON, "03/02/2026": "ambiguous"}
-    assert read(times(feed_of("pos"), "v"), cases) == cases
+    assert read("pos", cases) == cases
 
 
 def test_only_a_time_with_an_offset_is_moved_to_the_shops_zone(read):
@@ -43,4 +70,38 @@ def test_only_a_time_with_an_offset_is_moved_to_the_shops_zone(read):
         "2026/7/1 23:30": "2026-07-01 23:30:00",
         "2026-03-29 01:30:00": "2026-03-29 01:30:00",
     }
-    assert read(times(feed_of("web", timezone="Europe/London"), "v"), cases) == cases
+    assert read("web", cases, timezone="Europe/London") == cases
+
+
+def test_a_time_may_be_a_count(read):
+    epoch = dict.fromkeys(["1772618400", "1772618400000", "1772618400.0"], "2026-03-04 11:00:00")
+    epoch |= {"1772618400250": "2026-03-04 11:00:00.25", "2026-02-03": MIDNIGHT}
+    epoch |= dict.fromkeys(["9999999999", "46085", "17726184000", "0"], "invalid")
+    assert read("web", epoch, date_format="epoch", timezone="Europe/Paris") == epoch
+    excel = {
+        "46085.5": "2026-03-04 12:00:00",
+        "46056": MIDNIGHT,
+        "46056,586805555555": AFTERNOON,
+        "3 Feb 2026": MIDNIGHT,
+    }
+    excel |= dict.fromkeys(["12345", "99999", "1772618400"], "invalid")
+    assert read("web", excel, date_format="excel", timezone="Europe/Paris") == excel
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cases"),
+    [
+        ("d MMM yyyy", {"3 Feb 2026": MIDNIGHT, "30 Feb 2026": "invalid", "2026-02-03 14:05": AFTERNOON}),
+        ("ddMMyy HHmm", {"030226 1405": AFTERNOON, "010299 0000": "1999-02-01 00:00:00"}),
+        ("yyyy-dd-MM", {"2026-03-02": MIDNIGHT}),
+        ("h.mm a 'on' E (M|d|yyyy) X", {"3.05 pm on Tue (2|3|2026) +01:00": AFTERNOON}),
+    ],
+)
+def test_a_time_may_have_a_pattern(read, pattern, cases):
+    assert read("web", cases, date_format=pattern) == cases
+
+
+@pytest.mark.parametrize("pattern", ["YYYY-MM-DD", "dd/mm/yyyy", "MMM yyyy", "unix", "", "d M yyyy d", "d M yyyy a"])
+def test_a_wrong_pattern_is_a_settings_error(pattern):
+    with pytest.raises(SettingsError, match=r"feeds\.web\.date_format"):
+        feed_of("web", date_format=pattern)
