@@ -1,5 +1,7 @@
 """Stock movements: one row per warehouse log entry."""
 
+from collections.abc import Collection
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -62,14 +64,15 @@ def with_signed_quantity(movements: DataFrame) -> DataFrame:
     )
 
 
-def parse(movements: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
+def parse(movements: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]) -> DataFrame:
     movements = read_all(
-        with_known_country(movements, lookups.countries),
+        with_known_country(movements, lookups.countries) if "country" in given else movements,
         ids("log_id", "product_id", "warehouse_code", "movement_type"),
         texts("item_name", "batch", "supplier", "bin_location"),
         numbers(feed, "quantity_change", *OPTIONAL),
         times(feed, "moved_at"),
         COUNTRY,
+        given=given,
     )
     is_total = f"{is_a_total('product_id', 'item_name')} OR {is_a_groups_total('log_id')}"
     return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL, is_total))

@@ -1,6 +1,6 @@
 """What a sales line is worth: its sign, its discount and its currency."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -8,8 +8,10 @@ from pyspark.sql import functions as F
 from retail_lake.config import Feed
 from retail_lake.lakehouse.rules import Rule
 from retail_lake.lakehouse.sql import literal
+from retail_lake.notation.currencies import signs_of
 from retail_lake.notation.numbers import AS_A_FRACTION
 from retail_lake.notation.text import EMPTY_WORDS
+from retail_lake.silver.shaping import AMOUNTS, amounts_read
 from retail_lake.silver.table import has_fault, is_unreadable
 from retail_lake.silver.values.layers import Reading, with_sql
 from retail_lake.silver.values.numbers import (
@@ -21,27 +23,33 @@ from retail_lake.silver.values.numbers import (
     costs,
     numbers,
     rounded,
+    signs_by_currency,
     signs_in,
 )
 from retail_lake.silver.values.text import narrowed, says_nothing
 
+_GROSS = rounded("abs(quantity) * unit_price")
 MONEY = ("quantity", "unit_price", "amount", "discount")
 
 
-def with_marks_noted(lines: DataFrame, feed: Feed, more_amounts: Sequence[str]) -> DataFrame:
+def with_marks_noted(lines: DataFrame, feed: Feed, given: Collection[str]) -> DataFrame:
     """Before the text is read as numbers: note its currency signs, and take a discount of `10%` for a rate."""
-    is_percentage = f"discount RLIKE {literal(AS_A_FRACTION[0])}"
-    rate = f"IF({is_percentage}, discount, discount_rate)"
-    return with_sql(
-        lines,
-        _has_rate=f"NOT {says_nothing(rate, EMPTY_WORDS)}",
-        currency=f"IF({says_nothing('currency', EMPTY_WORDS)}, '{feed.currency}', upper({narrowed('currency')}))",
-        _signs=signs_in("unit_price", "amount", "discount", *more_amounts),
-        _cost_signs=signs_in("unit_cost"),
-        discount=f"IF({is_percentage}, NULL, discount)",
-        discount_rate=as_fraction(rate),
-        tax_rate=as_fraction("tax_rate"),
-    )
+    noted = {"currency": f"'{feed.currency}'", "_signs": "''"}
+    if money := [*(role for role in AMOUNTS if role in given), *amounts_read(feed)]:
+        noted["_signs"] = signs_in(*money)
+    if "currency" in given:
+        is_blank = says_nothing("currency", EMPTY_WORDS)
+        noted["currency"] = f"IF({is_blank}, '{feed.currency}', upper({narrowed('currency')}))"
+    if "unit_cost" in given:
+        noted["_cost_signs"] = signs_in("unit_cost")
+    if "tax_rate" in given:
+        noted["tax_rate"] = as_fraction("tax_rate")
+    if "discount_rate" in given:
+        is_percentage = f"discount RLIKE {literal(AS_A_FRACTION[0])}"
+        rate = f"IF({is_percentage}, discount, discount_rate)"
+        noted["_has_rate"] = f"NOT {says_nothing(rate, EMPTY_WORDS)}"
+        noted |= {"discount": f"IF({is_percentage}, NULL, discount)", "discount_rate": as_fraction(rate)}
+    return with_sql(lines, **noted)
 
 
 def readings(feed: Feed) -> list[Reading]:
@@ -53,18 +61,15 @@ def readings(feed: Feed) -> list[Reading]:
     ]
 
 
-def with_currency(lines: DataFrame, feed: Feed) -> DataFrame:
+def with_currency(lines: DataFrame, feed: Feed, given: Collection[str]) -> DataFrame:
     """A row whose currency is in doubt is listed under the feed's, and is rejected."""
     is_a_code = "currency RLIKE '^[A-Z]{3}$'"
-    has_foreign_cost = are_foreign("_cost_signs", "currency")
-    return with_sql(
-        lines,
-        currency=f"IF({is_a_code}, currency, '{feed.currency}')",
-        _has_no_code=f"NOT {is_a_code}",
-        _has_foreign_sign=f"{is_a_code} AND {are_foreign('_signs', 'currency')}",
-        unit_cost=f"IF({has_foreign_cost}, NULL, unit_cost)",
-        unit_cost_fault=f"IF({has_foreign_cost}, 'invalid', unit_cost_fault)",
-    )
+    own = signs_by_currency("currency") if "currency" in given else literal(signs_of(feed.currency))
+    checks = {"_has_no_code": f"NOT {is_a_code}", "_has_foreign_sign": f"{is_a_code} AND {are_foreign('_signs', own)}"}
+    if "unit_cost" in given:
+        checks["unit_cost"] = f"IF({are_foreign('_cost_signs', own)}, NULL, unit_cost)"
+        checks["unit_cost_fault"] = f"IF({are_foreign('_cost_signs', own)}, 'invalid', unit_cost_fault)"
+    return with_sql(lines, currency=f"IF({is_a_code}, currency, '{feed.currency}')", **checks)
 
 
 def is_written_as_a_return() -> str:
@@ -75,16 +80,15 @@ def is_written_as_a_return() -> str:
 
 def _with_discount_as_money(lines: DataFrame) -> DataFrame:
     """A discount that is given as money wins over a rate."""
-    gross, rate = rounded("abs(quantity) * unit_price"), "IF(abs(discount_rate) <= 1, abs(discount_rate), NULL)"
+    rate = "IF(abs(discount_rate) <= 1, abs(discount_rate), NULL)"
     before = rounded(f"abs(amount) / nullif(1 - {rate}, 0)")
     by_rate = f"""CASE
-        WHEN amount IS NULL THEN {rounded(f"{gross} * {rate}")}
+        WHEN amount IS NULL THEN {rounded(f"{_GROSS} * {rate}")}
         WHEN unit_price IS NULL THEN {rounded(f"{before} - abs(amount)")}
     END"""
     has_bad_rate = f"_has_rate AND {rate} IS NULL"
     return with_sql(
         lines,
-        _gross=gross,
         discount=f"IF(discount != 0 OR discount_rate IS NULL, discount, {by_rate})",
         discount_rate_fault=f"IF({has_bad_rate}, 'invalid', NULL)",
         _has_bad_discount=f"amount IS NULL AND (discount_fault <=> 'invalid' "
@@ -92,19 +96,21 @@ def _with_discount_as_money(lines: DataFrame) -> DataFrame:
     )
 
 
-def with_amounts(lines: DataFrame, feed: Feed) -> DataFrame:
+def with_amounts(lines: DataFrame, feed: Feed, given: Collection[str]) -> DataFrame:
     """amount = quantity * unit_price - discount, all but the price negative on a return. A line's own amount wins."""
     sign = "IF(is_return OR quantity < 0, -1, 1)"
-    given = "coalesce(abs(discount), 0)"
+    off = "coalesce(abs(discount), 0)"
     stated = "IF(is_return, abs(amount), amount)"
+    lines = _with_discount_as_money(lines) if "discount_rate" in given else with_sql(lines, _has_bad_discount="false")
     lines = with_sql(
-        _with_discount_as_money(lines),
+        lines,
         quantity="IF(is_return, -abs(quantity), quantity)",
-        amount=f"try_cast(coalesce({stated}, _gross - {given}) * {sign} AS {NUMBER})",
-        discount=f"try_cast(coalesce(abs(discount), greatest(_gross - abs(amount), 0)) * {sign} AS {NUMBER})",
-        unit_price=f"coalesce(unit_price, {rounded(f'({stated} + {given}) / abs(IF(quantity = 0, NULL, quantity))')})",
+        amount=f"try_cast(coalesce({stated}, {_GROSS} - {off}) * {sign} AS {NUMBER})",
+        discount=f"try_cast(coalesce(abs(discount), greatest({_GROSS} - abs(amount), 0)) * {sign} AS {NUMBER})",
+        unit_price=f"coalesce(unit_price, {rounded(f'({stated} + {off}) / abs(IF(quantity = 0, NULL, quantity))')})",
         _has_price="unit_price IS NOT NULL OR amount IS NOT NULL",
         _has_unit_price="unit_price IS NOT NULL",
+        _has_own_amount="amount IS NOT NULL",
         _is_coupon="false",
     )
     return _with_coupons(lines) if feed.negative_price == "discount" else lines

@@ -90,7 +90,6 @@ def parsed(
         f"{_latest_credible(feed, lookups)} AS _latest_credible",
         # A row that was read again has the place of the one that it stands in for.
         f"{'coalesce(_place, _row)' if '_place' in present else '_row'} AS place",
-        *["true AS _has_amounts"] * ("amount" in given),
     )
     fields = ", ".join(
         f"{literal(name)}, nullif(split_part(_written, {BETWEEN}, {place}), {ABSENT})"
@@ -100,7 +99,7 @@ def parsed(
     record = f"CASE WHEN _fault IS NOT NULL THEN _written WHEN {reasons} != '' THEN to_json(named_struct({fields})) END"
     # The values of a broken line may be in the wrong columns, so it claims no time and no money.
     distrusted = {table.occurred_at, "amount", "reporting_amount", "landed_amount"}
-    return table.parse(shaped(by_role, feed, given), feed, lookups).selectExpr(
+    return table.parse(shaped(by_role, feed, given), feed, lookups, given).selectExpr(
         f"{literal(feed.name)} AS feed",
         *("_file AS file", "_line AS line", "_load_id AS load_id", "_row AS source_row", "_delivery AS delivery"),
         "place",

@@ -1,28 +1,37 @@
 """The catalogue: one row per product."""
 
+from collections.abc import Collection
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.rules import Rule
+from retail_lake.lakehouse.sql import literal
+from retail_lake.notation.currencies import signs_of
 from retail_lake.silver.table import Lookups, Sameness, Table, checked, is_a_groups_total, is_a_total
-from retail_lake.silver.values.layers import read_all, with_sql
+from retail_lake.silver.values.layers import Reading, read_all, with_sql
 from retail_lake.silver.values.numbers import are_foreign, costs, signs_in
-from retail_lake.silver.values.text import ids, is_damaged, says_nothing, texts
+from retail_lake.silver.values.text import NO_TEXT, ids, is_damaged, says_nothing, texts
 
 _YES = "lower(is_deleted) IN ('true', 't', 'yes', 'y', '1')"
 _NO = f"lower(is_deleted) IN ('false', 'f', 'no', 'n', '0') OR {says_nothing('is_deleted')}"
-DELETED = [{"is_deleted": f"coalesce({_YES}, false)", "is_deleted_fault": f"IF({_NO} OR {_YES}, NULL, 'invalid')"}]
+DELETED = Reading(
+    ["is_deleted"],
+    [{"@": f"coalesce({_YES}, false)", "@_fault": f"IF({_NO} OR {_YES}, NULL, 'invalid')"}],
+    when_absent={"@": "false", "@_fault": NO_TEXT},
+)
 
 
 def rules() -> list[Rule]:
     return [Rule("missing_product", F.col("product_id").isNull()), Rule("damaged_id", F.expr(is_damaged("product_id")))]
 
 
-def parse(products: DataFrame, feed: Feed, _: Lookups) -> DataFrame:
-    has_foreign_cost = are_foreign(signs_in("unit_cost"), f"'{feed.currency}'")
+def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -> DataFrame:
+    has_foreign_cost = are_foreign(signs_in("unit_cost"), literal(signs_of(feed.currency)))
     products = with_sql(products, unit_cost=f"IF({has_foreign_cost}, 'foreign', unit_cost)")
-    products = read_all(products, ids("product_id"), texts("name", "category"), costs(feed, "unit_cost"), DELETED)
+    readings = ids("product_id"), texts("name", "category"), costs(feed, "unit_cost"), DELETED
+    products = read_all(products, *readings, given=given)
     is_total = f"{is_a_total('product_id', 'name')} OR product_id IS NULL AND {is_a_groups_total('category')}"
     return checked(products, feed, rules(), ["unit_cost", "is_deleted"], is_total)
 

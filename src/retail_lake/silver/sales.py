@@ -1,5 +1,7 @@
 """Sales: one row per invoice line, from the web shops and the tills."""
 
+from collections.abc import Collection
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -10,7 +12,6 @@ from retail_lake.lakehouse.keys import dimension_key
 from retail_lake.lakehouse.rules import Rule
 from retail_lake.lakehouse.sql import literal
 from retail_lake.silver import invoices, line_amounts, orders
-from retail_lake.silver.shaping import SIGNED_INPUTS
 from retail_lake.silver.table import (
     ROW,
     TOTAL_ROW,
@@ -33,9 +34,9 @@ from retail_lake.silver.values.times import times
 OPTIONAL = ("discount", "discount_rate", "unit_price", "unit_cost", "stock_level", "tax_rate", "delivered_at")
 
 
-def with_values(lines: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
+def with_values(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]) -> DataFrame:
     return read_all(
-        with_known_country(lines, lookups.countries),
+        with_known_country(lines, lookups.countries) if "country" in given else lines,
         ids("invoice_id", "product_id"),
         optional_ids("line_id", "customer_id", "store", "cashier_id", "pay_mode"),
         texts("description"),
@@ -44,6 +45,7 @@ def with_values(lines: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
         times(feed, "sold_at", "delivered_at"),
         cities("city"),
         COUNTRY,
+        given=given,
     )
 
 
@@ -86,7 +88,8 @@ def with_totals_marked(lines: DataFrame, has_line_amounts: bool) -> DataFrame:
         # Beside a single line, an item with no code may just cost the same, unless it lacks a price too.
         fewest = f"IF(NOT _has_unit_price AND max(IF(_has_unit_price, 1, 0)) {whole} = 1, 1, 2)"
         is_total += f""" OR coalesce(
-            product_id IS NULL AND description IS NULL AND count(product_id) {whole} >= {fewest}
+            _has_own_amount AND product_id IS NULL AND description IS NULL
+            AND count(product_id) {whole} >= {fewest}
             AND amount * 2 = sum(amount) {whole} AND (quantity IS NULL OR quantity * 2 = sum(quantity) {whole}),
             false)"""
     return with_sql(lines, _is_total=is_total)
@@ -121,13 +124,12 @@ def _with_worth(lines: DataFrame) -> DataFrame:
     )
 
 
-def parse(lines: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
-    present = lines.columns
-    rare = [role for role in RARE if role in present]
-    lines = line_amounts.with_marks_noted(lines, feed, [*rare, *{SIGNED_INPUTS} & {*present}])
-    lines = line_amounts.with_currency(with_defaults(with_values(lines, feed, lookups), feed), feed)
-    lines = with_totals_marked(line_amounts.with_amounts(with_orders(lines, feed), feed), "_has_amounts" in present)
-    lines, of_the_order = orders.with_tax_and_order_amounts(lines, feed, rare)
+def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]) -> DataFrame:
+    given = {*given, *["discount_rate"] * ("discount" in given)}
+    lines = with_values(line_amounts.with_marks_noted(lines, feed, given), feed, lookups, given)
+    lines = with_orders(line_amounts.with_currency(with_defaults(lines, feed), feed, given), feed)
+    lines = with_totals_marked(line_amounts.with_amounts(lines, feed, given), has_line_amounts="amount" in given)
+    lines, of_the_order = orders.with_tax_and_order_amounts(lines, feed, [role for role in RARE if role in given])
     all_rules = [*rules(), *line_amounts.rules(feed), *of_the_order]
     lines = checked(with_reporting_amounts(lines, lookups), feed, all_rules, OPTIONAL, is_total="_is_total")
     namespace, customer = F.lit(feed.customer_namespace), F.col("customer_id")

@@ -19,9 +19,7 @@ from retail_lake.silver.values.text import NO_TEXT, identifier, optional_ids, tr
 from retail_lake.silver.values.times import times
 
 EXCLUDED = "excluded"
-# The text that the amounts in `derive` were worked out from, which may have currency signs.
-SIGNED_INPUTS = "_signed_inputs"
-_AMOUNTS = ("unit_price", "amount", "discount", *RARE)
+AMOUNTS = ("unit_price", "amount", "discount", *RARE)
 
 
 def inputs(feed: Feed, present: Collection[str]) -> dict[str, str]:
@@ -87,27 +85,29 @@ def _filled(rows: DataFrame, columns: Iterable[str], *, from_above: bool = False
     return with_sql(rows, **{name: value(name) for name in columns})
 
 
-def _with_invoices(rows: DataFrame, feed: Feed, listed: Collection[str], of_the_order: Collection[str]) -> DataFrame:
+def _with_invoices(rows: DataFrame, feed: Feed, given: Collection[str], of_the_order: Collection[str]) -> DataFrame:
     """Add `_invoice`. Where only an invoice's first line names its store or day, the lines below it share them."""
     rows = with_sql(rows, _invoice=invoice_of(identifier("invoice_id"), "''"))
     if not (roles := roles_of_the_scope(feed)):
         return rows
     derived = {role: expression for role, expression in _derived(feed, ids=False).items() if role in roles}
+    listed = set(map(match_key, feed.order_columns))
     keys = sorted({key for expression in derived.values() for key in expression.inputs if key in listed})
     rows = with_steps(_filled(rows, map(input_name, keys), from_above=True), feed, derived.values())
     rows = with_sql(rows, **{role: value_of(expression) for role, expression in derived.items()})
     rows = _filled(rows, [role for role in roles if role in of_the_order], from_above=True)
-    rows = with_sql(rows, _store="store", _city="city", _at="sold_at")
-    of_the_day = times(feed, "_at") if "sold_at" in roles else []
-    rows = read_all(rows, optional_ids("_store"), cities("_city"), of_the_day)
+    copies = {"_store": "store", "_city": "city", "_at": "sold_at"}
+    rows = with_sql(rows, **copies)
+    needed = [name for name, role in copies.items() if role in roles and role in given]
+    rows = read_all(rows, optional_ids("_store"), cities("_city"), times(feed, "_at"), given=needed)
     scope = scope_of(feed, store_of(feed, "_store", "_city"), "_at")
     return with_sql(rows, _invoice=invoice_of(identifier("invoice_id"), f"coalesce({scope}, '')"))
 
 
-def _signed_inputs(feed: Feed) -> dict[str, str]:
-    expressions = [expression for role, expression in _derived(feed, ids=False).items() if role in _AMOUNTS]
-    read = {step.sql: None for found in expressions for step in found.steps.values() if step.kind == "number"}
-    return {SIGNED_INPUTS: f"concat_ws('', {', '.join(read)})"} if read else {}
+def amounts_read(feed: Feed) -> list[str]:
+    """SQL for each text that the amounts in `derive` are worked out from, and that may have a currency's sign."""
+    expressions = [expression for role, expression in _derived(feed, ids=False).items() if role in AMOUNTS]
+    return [*{step.sql: None for found in expressions for step in found.steps.values() if step.kind == "number"}]
 
 
 def _why_not(feed: Feed) -> str:
@@ -137,10 +137,10 @@ def shaped(rows: DataFrame, feed: Feed, roles: Collection[str]) -> DataFrame:
     rows = with_ids(with_sql(rows, _lacks_a_column=any_of(*needed) or "false"), feed)
     rows = _blank_for_null(rows, feed)
     if feed.kind in ("web", "pos"):
-        rows = _with_invoices(rows, feed, listed, of_the_order)
+        rows = _with_invoices(rows, feed, roles, of_the_order)
     rows = _filled(rows, [input_name(key) for key in feed.inputs if key in listed])
     values = {role: value_of(expression) for role, expression in _derived(feed, ids=False).items()}
     if condition := feed.tax_condition:
         values["prices_include_tax"] = condition.sql
-    rows = with_sql(with_steps(rows, feed, feed.expressions), **values, **_signed_inputs(feed), _why_not=_why_not(feed))
+    rows = with_sql(with_steps(rows, feed, feed.expressions), **values, _why_not=_why_not(feed))
     return _filled(rows, of_the_order)

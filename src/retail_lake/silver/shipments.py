@@ -1,5 +1,7 @@
 """Shipments: one row per parcel, or per invoice where the carrier gives no parcel id."""
 
+from collections.abc import Collection
+
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -36,13 +38,14 @@ def rules() -> list[Rule]:
     ]
 
 
-def parse(shipments: DataFrame, feed: Feed, lookups: Lookups) -> DataFrame:
+def parse(shipments: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]) -> DataFrame:
     shipments = read_all(
-        with_known_country(shipments, lookups.countries),
+        with_known_country(shipments, lookups.countries) if "country" in given else shipments,
         ids("invoice_id", "shipment_id"),
         times(feed, "shipped_at", *OPTIONAL),
         cities("city"),
         COUNTRY,
+        given=given,
     )
     is_total = is_a_groups_total("coalesce(invoice_id, shipment_id)")
     return checked(shipments, feed, rules(), OPTIONAL, is_total).withColumn("order_feed", F.lit(feed.orders_from))

@@ -1,6 +1,6 @@
 """What each silver table says about itself, and the checks that all share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pyspark.sql import Column, DataFrame
@@ -47,8 +47,8 @@ class Sameness:
 class Table:
     name: str
     kinds: tuple[KindName, ...]
-    # From trimmed text by role to typed columns, `reasons` and `bad_values`.
-    parse: Callable[[DataFrame, Feed, Lookups], DataFrame]
+    # From trimmed text by role to typed columns, `reasons` and `bad_values`. It is told which roles can have values.
+    parse: Callable[[DataFrame, Feed, Lookups, Collection[str]], DataFrame]
     columns: tuple[str, ...]
     sameness: Sameness
     occurred_at: str | None = None

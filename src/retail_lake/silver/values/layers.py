@@ -5,7 +5,8 @@ then their second. The steps are SQL, which reaches the engine in one call where
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from pyspark.sql import DataFrame
@@ -14,20 +15,21 @@ from pyspark.sql import functions as F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation.text import Rewrite
 
-# A list of steps, each giving SQL by column name.
-Reading = Sequence[Mapping[str, str]]
-
 _TEXT_OR_PLACEHOLDER = re.compile(r"'(?:[^'\\]|\\.)*'|@")
 
+# SQL by column name. In names, and in SQL outside quotes, `@` stands for the column that is being read.
+Step = Mapping[str, str]
 
-def for_each(columns: Iterable[str], *steps: Mapping[str, str]) -> Reading:
-    """In names, and in SQL outside quotes, `@` stands for each column."""
 
-    def filled(sql: str, column: str) -> str:
-        return _TEXT_OR_PLACEHOLDER.sub(lambda found: column if found[0] == "@" else found[0], sql)
+@dataclass(frozen=True)
+class Reading:
+    columns: Sequence[str]
+    steps: Sequence[Step]
+    # What the steps come to for a column that is always null. Most of a small run is planning, and this needs none.
+    when_absent: Step = field(default_factory=dict)
 
-    columns = list(columns)
-    return [{filled(name, c): filled(sql, c) for c in columns for name, sql in step.items()} for step in steps]
+    def steps_for(self, is_given: bool) -> Sequence[Step]:
+        return self.steps if is_given else [self.when_absent]
 
 
 def with_sql(rows: DataFrame, **columns: str) -> DataFrame:
@@ -35,8 +37,21 @@ def with_sql(rows: DataFrame, **columns: str) -> DataFrame:
     return rows.withColumns({name: F.expr(sql) for name, sql in columns.items()}) if columns else rows
 
 
-def read_all(rows: DataFrame, *readings: Reading) -> DataFrame:
-    for steps in zip_longest(*readings, fillvalue={}):
+def _for_column(step: Step, column: str) -> Step:
+    def filled(sql: str) -> str:
+        return _TEXT_OR_PLACEHOLDER.sub(lambda found: column if found[0] == "@" else found[0], sql)
+
+    return {filled(name): filled(sql) for name, sql in step.items()}
+
+
+def read_all(rows: DataFrame, *readings: Reading, given: Container[str] | None = None) -> DataFrame:
+    """`given` are the columns that can have values, if not all can."""
+    each_columns_steps = [
+        [_for_column(step, column) for step in reading.steps_for(given is None or column in given)]
+        for reading in readings
+        for column in reading.columns
+    ]
+    for steps in zip_longest(*each_columns_steps, fillvalue={}):
         rows = with_sql(rows, **{name: sql for step in steps for name, sql in step.items()})
     return rows
 

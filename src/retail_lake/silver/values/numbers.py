@@ -1,14 +1,15 @@
 """The rules for numbers, as SQL."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation import numbers as rules
 from retail_lake.notation.currencies import CURRENCIES_OF, SIGNS, signs_of
 from retail_lake.notation.text import EMPTY_WORDS, NOTHING
-from retail_lake.silver.values.layers import Reading, for_each, rewritten
-from retail_lake.silver.values.text import narrowed, says_nothing
+from retail_lake.silver.values.layers import Reading, rewritten
+from retail_lake.silver.values.text import NO_TEXT, narrowed, says_nothing
 
 NUMBER = "DECIMAL(18,4)"
 NO_NUMBER = f"CAST(NULL AS {NUMBER})"
@@ -32,19 +33,15 @@ def numbers(feed: Feed, *columns: str, kind: str = NUMBER, blanks: Iterable[str]
     scientific = f"CAST(try_cast(CAST(replace(@, ',', '.') AS DOUBLE) AS {kind}) AS STRING)"
     typed = f"translate({narrowed('@')}, {literal(rules.TYPOGRAPHIC)}, {literal(rules.TYPED)})"
     faults = "('invalid', 'ambiguous', 'too_large')"
-    return for_each(
-        columns,
-        {
-            "@": f"""CASE
-                WHEN @ RLIKE {literal(rules.PLAIN)} THEN @
-                WHEN {says_nothing("@", blanks)} THEN NULL
-                WHEN {has_points} AND @ RLIKE {literal(rules.THREE_DECIMALS)} THEN replace(@, {literal("'")}, '')
-                WHEN @ RLIKE {literal(rules.SCIENTIFIC)} THEN coalesce({scientific}, 'too_large')
-                ELSE {rewritten(typed, *rules.rewrites(feed.decimal, feed.currency))}
-            END"""
-        },
-        {"@": f"try_cast(IF(@ IN {faults}, NULL, @) AS {kind})", "@_fault": f"IF(@ IN {faults}, @, NULL)"},
-    )
+    digits = f"""CASE
+        WHEN @ RLIKE {literal(rules.PLAIN)} THEN @
+        WHEN {says_nothing("@", blanks)} THEN NULL
+        WHEN {has_points} AND @ RLIKE {literal(rules.THREE_DECIMALS)} THEN replace(@, {literal("'")}, '')
+        WHEN @ RLIKE {literal(rules.SCIENTIFIC)} THEN coalesce({scientific}, 'too_large')
+        ELSE {rewritten(typed, *rules.rewrites(feed.decimal, feed.currency))}
+    END"""
+    number = {"@": f"try_cast(IF(@ IN {faults}, NULL, @) AS {kind})", "@_fault": f"IF(@ IN {faults}, @, NULL)"}
+    return Reading(columns, [{"@": digits}, number], when_absent={"@": f"CAST(NULL AS {kind})", "@_fault": NO_TEXT})
 
 
 def amounts(feed: Feed, *columns: str, kind: str = NUMBER) -> Reading:
@@ -54,15 +51,13 @@ def amounts(feed: Feed, *columns: str, kind: str = NUMBER) -> Reading:
 
 def costs(feed: Feed, *columns: str) -> Reading:
     """A negative cost is a bad value like any other."""
-    *first, last = numbers(feed, *columns)
-    for column in columns:
-        is_negative = f"startswith({column}, '-')"
-        last = {
-            **last,
-            column: f"IF({is_negative}, NULL, {last[column]})",
-            f"{column}_fault": f"IF({is_negative}, 'invalid', {last[f'{column}_fault']})",
-        }
-    return [*first, last]
+    reading = numbers(feed, *columns)
+    digits, number = reading.steps
+    unless_negative = {
+        "@": f"IF(startswith(@, '-'), NULL, {number['@']})",
+        "@_fault": f"IF(startswith(@, '-'), 'invalid', {number['@_fault']})",
+    }
+    return replace(reading, steps=[digits, unless_negative])
 
 
 def signs_in(*values: str) -> str:
@@ -71,9 +66,12 @@ def signs_in(*values: str) -> str:
     return f"IF({text} RLIKE {literal(f'[{SIGNS}]|Rs')}, {rewritten(text, *rules.ONLY_SIGNS)}, '')"
 
 
-def are_foreign(signs: str, currency: str) -> str:
-    """Whether any of the signs is not one of the currency's."""
+def signs_by_currency(currency: str) -> str:
+    """The signs that each row's currency uses."""
     codes = sorted({code for codes in CURRENCIES_OF.values() for code in codes})
     table = literal(" ".join(code + signs_of(code) for code in codes))
-    own = f"split_part(split_part({table}, {currency}, 2), ' ', 1)"
-    return f"IF({signs} = '', false, translate({signs}, concat(' ', {own}), '') != '')"
+    return f"split_part(split_part({table}, {currency}, 2), ' ', 1)"
+
+
+def are_foreign(signs: str, own_signs: str) -> str:
+    return f"IF({signs} = '', false, translate({signs}, concat(' ', {own_signs}), '') != '')"

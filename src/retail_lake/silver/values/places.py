@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from retail_lake.notation.text import CELL_ERRORS, NOTHING
-from retail_lake.silver.values.layers import Reading, for_each, rewritten
+from retail_lake.silver.values.layers import Reading, rewritten
 from retail_lake.silver.values.text import narrowed, says_nothing
 
 # Names in common use that ISO 3166 does not list.
@@ -57,7 +57,7 @@ def title_case(value: str) -> str:
 
 
 def cities(*columns: str) -> Reading:
-    return for_each(columns, {"@": title_case("@")})
+    return Reading(columns, [{"@": title_case("@")}])
 
 
 def with_known_country(rows: DataFrame, known: DataFrame) -> DataFrame:
@@ -67,4 +67,4 @@ def with_known_country(rows: DataFrame, known: DataFrame) -> DataFrame:
 
 
 # A country that is not known is kept, in title case.
-COUNTRY: Reading = [{"country": f"IF(_country IS NULL, {title_case('country')}, _country)"}]
+COUNTRY = Reading(["country"], [{"@": f"IF(_country IS NULL, {title_case('@')}, _country)"}])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation.text import CELL_ERRORS, FULL_WIDTH, NARROW, NOTHING, SPACES
-from retail_lake.silver.values.layers import Reading, for_each, rewritten
+from retail_lake.silver.values.layers import Reading, rewritten
 
 NO_TEXT = "CAST(NULL AS STRING)"
 _IS_FULL_WIDTH = f"[{FULL_WIDTH[0]}{FULL_WIDTH[1]}-{FULL_WIDTH[-1]}]"
@@ -49,16 +49,16 @@ def identifier(value: str) -> str:
 
 
 def texts(*columns: str) -> Reading:
-    return for_each(columns, {"@": f"IF(@ IN {listed(['', *CELL_ERRORS])}, NULL, {narrowed('@')})"})
+    return Reading(columns, [{"@": f"IF(@ IN {listed(['', *CELL_ERRORS])}, NULL, {narrowed('@')})"}])
 
 
 def ids(*columns: str) -> Reading:
-    return for_each(columns, {"@": identifier("@")})
+    return Reading(columns, [{"@": identifier("@")}])
 
 
 def optional_ids(*columns: str) -> Reading:
     """`NA` is no customer, though it may well be a product's code."""
-    return for_each(columns, {"@": identifier("@")}, {"@": f"IF(@ IN {listed(NOTHING)}, NULL, @)"})
+    return Reading(columns, [{"@": identifier("@")}, {"@": f"IF(@ IN {listed(NOTHING)}, NULL, @)"}])
 
 
 def is_damaged(*columns: str) -> str:

@@ -3,8 +3,8 @@
 from retail_lake.config import Feed
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation import times as rules
-from retail_lake.silver.values.layers import Reading, for_each, rewritten
-from retail_lake.silver.values.text import narrowed, says_nothing
+from retail_lake.silver.values.layers import Reading, rewritten
+from retail_lake.silver.values.text import NO_TEXT, narrowed, says_nothing
 
 _TEXT = {name: f"split_part(@, '|', {place})" for place, name in enumerate(rules.PARTS, start=2)}
 _NUMBER = {name: f"CAST({sql} AS INT)" for name, sql in _TEXT.items()}
@@ -65,12 +65,10 @@ def times(feed: Feed, *columns: str) -> Reading:
     `<column>_written_day` is the day of the month before any offset was applied, unless the time was plain.
     """
     plain = "try_cast(IF(@ = '' OR startswith(@, '?'), NULL, @) AS TIMESTAMP)"
-    return for_each(
-        columns,
-        {"@": _plain_or_parts(feed)},
-        {
-            "@": f"IF(startswith(@, '|'), {_timestamp(feed)}, {plain})",
-            "@_fault": "CASE WHEN startswith(@, '?') THEN 'ambiguous' WHEN @ IS NOT NULL THEN 'invalid' END",
-            "@_written_day": f"IF(startswith(@, '|'), {_NUMBER['day']}, NULL)",
-        },
-    )
+    time = {
+        "@": f"IF(startswith(@, '|'), {_timestamp(feed)}, {plain})",
+        "@_fault": "CASE WHEN startswith(@, '?') THEN 'ambiguous' WHEN @ IS NOT NULL THEN 'invalid' END",
+        "@_written_day": f"IF(startswith(@, '|'), {_NUMBER['day']}, NULL)",
+    }
+    no_time = {"@": "CAST(NULL AS TIMESTAMP)", "@_fault": NO_TEXT, "@_written_day": "CAST(NULL AS INT)"}
+    return Reading(columns, [{"@": _plain_or_parts(feed)}, time], no_time)
