@@ -49,6 +49,7 @@ def land(shop):
         *(f"T1,A,Jar,1,{DAY},10,10", f"T1,B,Lid,2,{DAY},5,10", f"T1,,Subtotal,3,{DAY},,20"),
         *(f"T2,A,Jar,1,{DAY},10,10", f"T2,,,1,{DAY},,10", "T2 Total,,,1,,,10", "Grand Total,,,9,,,99"),
         *(f"T3,TOTAL,Total yoghurt,1,{DAY},2,2", f"T3,,,1,{DAY},2,2", f"T3,TOTAL,,2,{DAY},4,4"),
+        f"Total Gym 17,A,Jar,1,{DAY},7,7",
         header="InvoiceNo,StockCode,Description,Quantity,InvoiceDate,UnitPrice,LineAmount",
     )
     shop.land(
@@ -123,7 +124,7 @@ def test_a_till_may_put_the_minus_sign_on_the_amount(lake):
 
 def test_totals_are_no_sales_products_or_movements(lake):
     total = "total_row"
-    assert outcomes(lake, "web/totals.csv") == [10, 10, total, 10, total, total, total, 2, 2, total]
+    assert outcomes(lake, "web/totals.csv") == [10, 10, total, 10, total, total, total, 2, 2, total, 7]
     assert lake.rows("SELECT product_id FROM products ORDER BY 1") == ["A", "B", "C"]
     assert (lake.report.feeds["products"].reject_reasons, lake.report.feeds["products"].failed) == ({total: 2}, 0)
     assert lake.report.feeds["inventory"].reject_reasons == {total: 1, "future_date": 1}

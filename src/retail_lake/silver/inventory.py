@@ -74,7 +74,7 @@ def parse(movements: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
         COUNTRY,
         given=given,
     )
-    is_total = f"{is_a_total('product_id', 'item_name')} OR {is_a_groups_total('log_id')}"
+    is_total = f"{is_a_total('product_id', 'item_name')} OR {is_a_groups_total('log_id', lacking='product_id')}"
     return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL, is_total))
 
 

@@ -15,13 +15,8 @@ from retail_lake.silver.table import TOTAL_ROW, Lookups, Table
 from retail_lake.silver.values.layers import with_sql
 from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
 
-LINEAGE = (
-    "feed",
-    "file",
-    "line",
-    "load_id",
-    "source_row",
-)  # Whether moving a time from its own offset to the feed's zone put it on another day.
+LINEAGE = ("feed", "file", "line", "load_id", "source_row")
+# Whether moving a time from its own offset to the feed's zone put it on another day.
 CHANGED_DAY = "_changed_day"
 
 # A row's text travels as one value, which is far cheaper to carry than a column each. Only a reject's is unpacked.

@@ -32,7 +32,7 @@ def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -
     products = with_sql(products, unit_cost=f"IF({has_foreign_cost}, 'foreign', unit_cost)")
     readings = ids("product_id"), texts("name", "category"), costs(feed, "unit_cost"), DELETED
     products = read_all(products, *readings, given=given)
-    is_total = f"{is_a_total('product_id', 'name')} OR product_id IS NULL AND {is_a_groups_total('category')}"
+    is_total = f"{is_a_total('product_id', 'name')} OR {is_a_groups_total('category', lacking='product_id')}"
     return checked(products, feed, rules(), ["unit_cost", "is_deleted"], is_total)
 
 

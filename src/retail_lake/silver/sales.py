@@ -82,7 +82,7 @@ def with_orders(lines: DataFrame, feed: Feed) -> DataFrame:
 
 def with_totals_marked(lines: DataFrame, has_line_amounts: bool) -> DataFrame:
     """A total is known by its label. One with none names no product, and has the sum of its invoice's other lines."""
-    is_total = f"{is_a_total('product_id', 'description')} OR {is_a_groups_total('invoice_id')}"
+    is_total = f"{is_a_total('product_id', 'description')} OR {is_a_groups_total('invoice_id', lacking='product_id')}"
     if has_line_amounts:
         whole = f"OVER ({invoices.INVOICE})"
         # Beside a single line, an item with no code may just cost the same, unless it lacks a price too.

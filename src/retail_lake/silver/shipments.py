@@ -47,7 +47,7 @@ def parse(shipments: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
         COUNTRY,
         given=given,
     )
-    is_total = is_a_groups_total("coalesce(invoice_id, shipment_id)")
+    is_total = is_a_groups_total("coalesce(invoice_id, shipment_id)", lacking="shipped_at")
     return checked(shipments, feed, rules(), OPTIONAL, is_total).withColumn("order_feed", F.lit(feed.orders_from))
 
 

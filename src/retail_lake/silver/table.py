@@ -75,9 +75,12 @@ def is_a_total(code: str, name: str = "CAST(NULL AS STRING)") -> str:
     return f"IF({code} IS NULL, {is_label[name]}, {is_label[code]} AND ({name} IS NULL OR {is_label[name]}))"
 
 
-def is_a_groups_total(group_id: str) -> str:
-    """A spreadsheet writes `1001 Total` under an invoice's lines, and `Grand Total` under them all."""
-    return f"coalesce({group_id} RLIKE {literal(TOTAL_OF_A_GROUP)}, false)"
+def is_a_groups_total(group_id: str, *, lacking: str) -> str:
+    """A spreadsheet writes `1001 Total` under an invoice's lines, and `Grand Total` under them all.
+
+    Such a row is `lacking` what a true one has, so an account called `Total Gym 17` is not taken for one.
+    """
+    return f"({lacking} IS NULL AND coalesce({group_id} RLIKE {literal(TOTAL_OF_A_GROUP)}, false))"
 
 
 def checked(
