@@ -97,14 +97,14 @@ def notes_to_record(
     settings: Settings, ledger: Ledger, is_published: bool, request: Request | None = None, rates: Rates | None = None
 ) -> Notes:
     """How the rules, settings, rates and request differ from what the ledger has. Refuses to mix two sets of rules."""
-    recorded = ledger.notes.get("settings", {})
+    is_upgrade, recorded = is_outdated(ledger), ledger.notes.get("settings", {})
     changed = _patch(recorded, _shaping_settings(settings, ledger))
     rules = _patch(ledger.notes.get("rules", {}), rules_in_force(settings, ledger)) if ledger.rows else {}
     requests: set[Request] = {request} if request else set()
     if rules and is_published:
         requests.add("rebuild")
     # A newer release may come with other presets.
-    of_presets = tuple(f"feeds.{name}." for name, feed in settings.feeds.items() if feed.preset and is_outdated(ledger))
+    of_presets = tuple(f"feeds.{name}." for name, feed in settings.feeds.items() if feed.preset and is_upgrade)
     for key in sorted(changed.keys() & recorded.keys()):
         if key.endswith(".kind"):
             raise SettingsError(f"`{key}` was {recorded[key]} when its rows were loaded. Give the new feed a new name.")
