@@ -80,7 +80,8 @@ def test_a_wrong_expression_is_named_when_the_settings_load(settings, message):
 
 def test_own_settings_replace_a_presets_columns_and_add_to_its_lists():
     feed = feed_of("web", preset="shopify", columns={"StockCode": "Variant"}, exclude="Tags = 'test'")
-    assert (feed.columns["StockCode"], "StockCode" in feed.derive, len(feed.exclude)) == ("Variant", False, 4)
+    assert (feed.columns["StockCode"], "StockCode" in feed.derive) == ("Variant", False)
+    assert {*feed.exclude} == {*feed_of("web", preset="shopify").exclude, "Tags = 'test'"}
     assert feed_of("web", **feed.model_dump(mode="json", exclude={"name"})) == feed
 
 
