@@ -22,6 +22,7 @@ from retail_lake.lakehouse.catalog_tables import CatalogTables
 from retail_lake.lakehouse.comments import Comments
 from retail_lake.lakehouse.folder_tables import FolderTables
 from retail_lake.lakehouse.lock import writing_to
+from retail_lake.lakehouse.paths import require_usable
 from retail_lake.lakehouse.session import HOW_TO_CONNECT, get_session, given_session, in_utc
 from retail_lake.lakehouse.tables import Tables
 from retail_lake.lakehouse.upkeep import InProcessUpkeep, SparkUpkeep, Upkeep
@@ -106,6 +107,7 @@ def _session_for(settings: Settings, is_small: bool) -> SparkSession:
 
 def open_lake(settings: Settings, spark: SparkSession | None = None) -> Lake:
     """Writes nothing, and starts no session until a table needs one."""
+    require_usable(settings.lake, settings.engine, has_catalog=bool(settings.catalog))
     files = Folder(settings.lake)
     with explaining_refusals():
         found = 0 if settings.catalog and missing_volume(files.uri) else _format(files).get("format_version", 0)

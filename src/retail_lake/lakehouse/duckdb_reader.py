@@ -1,12 +1,12 @@
 """Delta tables in DuckDB with no extension: `deltalake` lists a version's files, which are plain Parquet."""
 
+import glob
 from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
 import duckdb
 import pyarrow as pa
-from deltalake import DeltaTable
 
 from retail_lake.errors import LakeError
 from retail_lake.lakehouse.folder_tables import FolderTables
@@ -40,23 +40,24 @@ class DuckDBReader(Reader):
         self._datasets: dict[str, Any] = {}
         for name, version in versions.items():
             layer, table = map(identifier, name.split("/"))
-            select = self._select(name, DeltaTable(tables.uri(name), version=version))
+            select = self._select(tables, name, version)
             self._database.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {layer}; CREATE VIEW {layer}.{table} AS {select}; "
                 f"CREATE VIEW {identifier(bare_name(name))} AS FROM {layer}.{table}"
             )
 
-    def _select(self, name: str, table: DeltaTable) -> str:
+    def _select(self, tables: FolderTables, name: str, version: int) -> str:
+        table = tables.open(name, version)
         types = {identifier(field.name): _type(field.type) for field in table.schema().fields}
         # The empty row gives a column to files that are older than it.
         # A count over a union still reads its first column, so that is one that no file has.
         nulls = ", ".join(f"NULL::{kind} AS {column}" for column, kind in types.items())
         rows = f'SELECT NULL::BOOLEAN AS "(nothing)", {nulls} WHERE false'
-        if is_remote(table.table_uri.removeprefix("file://")):
+        if is_remote(tables.uri(name).removeprefix("file://")):
             self._datasets[name] = table.to_pyarrow_dataset()
             self._database.register(name, self._datasets[name])
             rows = f"FROM {identifier(name)}"
-        elif files := table.file_uris():
+        elif files := [*map(glob.escape, tables.data_files(name, table))]:
             options = f"union_by_name = true, hive_partitioning = {bool(table.metadata().partition_columns)}"
             rows += f" UNION ALL BY NAME FROM read_parquet([{', '.join(map(_text, files))}], {options})"
         columns = [

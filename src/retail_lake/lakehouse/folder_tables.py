@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables import MAX_ROWS_PER_FILE, Mode, Tables, new_table_properties, stream_writer
 from retail_lake.storage import is_remote
@@ -31,10 +32,19 @@ class FolderTables(Tables):
     def open(self, name: str, version: int | None = None) -> DeltaTable:
         from deltalake import DeltaTable
 
-        return DeltaTable(self.uri(name), version=version)
+        uri, options = for_deltalake(self.uri(name))
+        return DeltaTable(uri, version=version, storage_options=options)
+
+    def data_files(self, name: str, table: DeltaTable) -> list[str]:
+        """The paths of the files of a local table, as `open` gave it."""
+        uri, options = for_deltalake(self.uri(name))
+        return [self.uri(name) + file.removeprefix(uri) for file in table.file_uris()] if options else table.file_uris()
+
+    def _for_engine(self, name: str) -> str:
+        return for_engine(self.spark, self.uri(name))
 
     def sql_name(self, name: str) -> str:
-        return f"delta.{quoted(self.uri(name))}"
+        return f"delta.{quoted(self._for_engine(name))}"
 
     def version(self, name: str) -> int | None:
         log = (self.files / name / "_delta_log").files()
@@ -44,7 +54,7 @@ class FolderTables(Tables):
         if (rows := self._as_plain_files(name, version)) is not None:
             return rows
         reader = self.spark.read.format("delta")
-        return (reader if version is None else reader.option("versionAsOf", version)).load(self.uri(name))
+        return (reader if version is None else reader.option("versionAsOf", version)).load(self._for_engine(name))
 
     def _as_plain_files(self, name: str, version: int | None) -> DataFrame | None:
         """Delta runs Spark jobs to list a version's files, which on a small local table cost more than the scan."""
@@ -54,20 +64,22 @@ class FolderTables(Tables):
             return None
         table = self.open(name, version)
         is_plain = table.protocol().min_reader_version == 1 and not table.metadata().partition_columns
-        files = table.file_uris() if is_plain else []
+        files = self.data_files(name, table) if is_plain else []
         if not 0 < len(files) <= MOST_PLAIN_FILES:
             return None
         # Without the fields' metadata, some of which Sail writes and cannot read.
         fields = StructType.fromJson(json.loads(table.schema().to_json()))
-        return self.spark.read.schema(StructType([StructField(f.name, f.dataType) for f in fields])).parquet(*files)
+        reader = self.spark.read.schema(StructType([StructField(f.name, f.dataType) for f in fields]))
+        return reader.parquet(*[for_engine(self.spark, file) for file in files])
 
     def start_stream(self, name: str, rows: DataFrame, checkpoint: str, statistics: Sequence[str]) -> StreamingQuery:
         from deltalake import DeltaTable, Schema
 
         if self.version(name) is None:
             schema = Schema.from_json(rows.schema.json())
-            DeltaTable.create(self.uri(name), schema, configuration=new_table_properties(statistics))
-        return stream_writer(rows, checkpoint).start(self.uri(name))
+            uri, options = for_deltalake(self.uri(name))
+            DeltaTable.create(uri, schema, configuration=new_table_properties(statistics), storage_options=options)
+        return stream_writer(rows, checkpoint).start(self._for_engine(name))
 
     def _save(
         self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str], properties: Mapping[str, str]
@@ -75,7 +87,7 @@ class FolderTables(Tables):
         schema_option = "mergeSchema" if mode == "append" else "overwriteSchema"
         options = {**properties, schema_option: "true", "maxRecordsPerFile": str(MAX_ROWS_PER_FILE)}
         writer = rows.write.format("delta").mode(mode).options(**options)
-        (writer.partitionBy(*partition_by) if partition_by else writer).save(self.uri(name))
+        (writer.partitionBy(*partition_by) if partition_by else writer).save(self._for_engine(name))
 
     def add_columns(self, name: str, fields: Sequence[StructField]) -> None:
         from deltalake import Field
@@ -94,4 +106,5 @@ class FolderTables(Tables):
     def append_small(self, name: str, rows: pa.Table) -> None:
         from deltalake import write_deltalake
 
-        write_deltalake(self.uri(name), rows, mode="append", schema_mode="merge")
+        uri, options = for_deltalake(self.uri(name))
+        write_deltalake(uri, rows, mode="append", schema_mode="merge", storage_options=options)

@@ -66,6 +66,7 @@ def _new_server() -> tuple[SparkSession, subprocess.Popen[str]]:
     # About ten seconds: enough for gRPC to reconnect. The usual policy would wait ten minutes for a dead server.
     spark.client.set_retry_policies([DefaultPolicy(max_retries=7, max_backoff=2000)])
     weakref.finalize(spark, _stop, spark.client, process)
+    _sessions.add(spark)
     return cast("SparkSession", spark), process
 
 
@@ -75,7 +76,12 @@ def _stop(client: Any, process: subprocess.Popen[str]) -> None:
 
 
 _lock = threading.Lock()
+_sessions: weakref.WeakSet[object] = weakref.WeakSet()
 _uses: Iterator[tuple[SparkSession, subprocess.Popen[str]]] = iter(())
+
+
+def is_ours(spark: SparkSession) -> bool:
+    return spark in _sessions
 
 
 def start() -> SparkSession:

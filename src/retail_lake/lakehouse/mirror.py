@@ -10,6 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from retail_lake.intake.snapshots import LINEAGE, Schemas, Snapshot, with_lineage
 from retail_lake.lakehouse.merge import Merger, Target
+from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.tables import Tables
 from retail_lake.storage import Folder
 
@@ -55,7 +56,8 @@ class Mirror:
         """Brings `target`, whose key is one column, up to the last of `snapshots`. It can be repeated."""
         tables, [key] = self.merger.tables, target.key
         schema = from_arrow_schema(with_lineage(self.schemas[table]))
-        files = [(self.landing / name).uri for snapshot in snapshots for name in snapshot.files[table]]
+        names = [name for snapshot in snapshots for name in snapshot.files[table]]
+        files = [f"{for_engine(tables.spark, self.landing.uri).rstrip('/')}/{name}" for name in names]
         seen = tables.spark.read.schema(schema).parquet(*files).select(*schema.names)
         held = tables.read(target.name) if tables.exists(target.name) else None
         match_whole(self.merger, target, mirrored(seen, held, key, snapshots[-1].run_id))

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
 
+from retail_lake.lakehouse.paths import for_engine
 from retail_lake.storage import Folder
 
 
@@ -52,7 +53,8 @@ class Scratch:
 
     def stage(self, rows: DataFrame) -> Staged:
         folder = self._folder / uuid.uuid4().hex
-        rows.write.option("compression", "snappy").parquet(folder.uri)
+        path = for_engine(rows.sparkSession, folder.uri)
+        rows.write.option("compression", "snappy").parquet(path)
         # An engine may write no file for no rows.
-        stored = rows.sparkSession.read.schema(rows.schema).parquet(folder.uri) if folder.files() else rows.limit(0)
+        stored = rows.sparkSession.read.schema(rows.schema).parquet(path) if folder.files() else rows.limit(0)
         return Staged(stored, folder)

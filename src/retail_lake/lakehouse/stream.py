@@ -11,6 +11,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from retail_lake.errors import LakeError
 from retail_lake.intake.parquet import load_of
+from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.query import reader_for
 from retail_lake.lakehouse.session import Engine
 from retail_lake.lakehouse.tables import Tables
@@ -72,10 +73,10 @@ def _stream(tables: Tables, name: str, loads: Loads, held: Mapping[int, int], ch
     rows = (
         tables.spark.readStream.schema(from_arrow_schema(loads.schema))
         .option("maxFileAge", FOR_EVER)
-        .parquet(loads.folder.uri)
+        .parquet(for_engine(tables.spark, loads.folder.uri))
         .where(F.col("_load_id").isin(sorted(loads.rows.keys() - held.keys())))
     )
-    tables.start_stream(name, rows, checkpoint.uri, IN_ORDER).awaitTermination()
+    tables.start_stream(name, rows, for_engine(tables.spark, checkpoint.uri), IN_ORDER).awaitTermination()
 
 
 def _append(tables: Tables, name: str, loads: Loads, held: Mapping[int, int]) -> None:
@@ -83,5 +84,6 @@ def _append(tables: Tables, name: str, loads: Loads, held: Mapping[int, int]) ->
     missing = loads.rows.keys() - held.keys()
     files = [(loads.folder / file).uri for file in sorted(loads.folder.files()) if load_of(file) in missing]
     if files:
-        rows = tables.spark.read.schema(from_arrow_schema(loads.schema)).parquet(*files)
+        reader = tables.spark.read.schema(from_arrow_schema(loads.schema))
+        rows = reader.parquet(*[for_engine(tables.spark, file) for file in files])
         tables.write(name, rows, "append", statistics=IN_ORDER)

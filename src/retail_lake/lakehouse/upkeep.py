@@ -9,6 +9,7 @@ from datetime import timedelta
 from retail_lake.errors import SettingsError
 from retail_lake.lakehouse.catalog_tables import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.folder_tables import FolderTables
+from retail_lake.lakehouse.paths import for_deltalake
 from retail_lake.lakehouse.tables import Tables
 
 USUAL_HOURS = 168
@@ -69,13 +70,20 @@ class InProcessUpkeep(Upkeep):
         table.create_checkpoint()
 
     def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int:
+        folder = self._tables.files / name
+        # Given a folder as an option, `deltalake` tries to delete folders too, and fails. So it only names the files.
+        only_names = for_deltalake(folder.uri)[1] is not None
         deleted = self._open(name).vacuum(
             retention_hours=keep // timedelta(hours=1),
-            dry_run=False,
+            dry_run=only_names,
             enforce_retention_duration=False,
             full=True,
             keep_versions=None if spared_version is None else [spared_version],
         )
+        if only_names:
+            deleted = sorted(folder.files(recursive=True).keys() & deleted)
+            for file in deleted:
+                folder.delete(file)
         return len(deleted)
 
 
