@@ -11,4 +11,4 @@ from retail_lake.serve.sync import Syncer
 with TemporaryDirectory() as empty:
     settings = load_settings(lake=empty)
     published = Published(settings)
-    print(json.dumps(create_app(published, Syncer(settings, published.refresh), token=None).openapi()))
+    print(json.dumps(create_app(published, Syncer(lambda: settings, published.refresh), token=None).openapi()))

@@ -109,6 +109,18 @@ def test_a_filter_stays_text(api, text):
     assert get(api, "rejects", reason=text)["total"] == 0
 
 
+def test_the_csv_of_a_pipeline_view_takes_a_feed_and_the_bridges_a_month(api):
+    def rows(view, **filters):
+        return list(csv.DictReader(api.get(f"/api/csv/{view}", params=filters).raise_for_status().text.splitlines()))
+
+    for view in ("pipeline_bridge", "pipeline_duplicates", "pipeline_freshness", "pipeline_rejects", "pipeline_rows"):
+        assert rows(view, feed="web") == [row for row in rows(view) if row["feed"] == "web"] != []
+    for month in ("2024-02", "2024-02-29"):
+        assert [row["month"] for row in rows("pipeline_bridge", month=month)] == ["2024-02-01"] * 2
+    for path in ("kpi_products?feed=web", "pipeline_rows?month=2024-02", "pipeline_bridge?month=2024-13"):
+        assert api.get(f"/api/csv/{path}").status_code == 422
+
+
 def test_csv_is_filtered_and_holds_no_formula(api):
     response = api.get("/api/csv/kpi_products", params={"channel": "pos"})
     rows = list(csv.DictReader(response.text.splitlines()))

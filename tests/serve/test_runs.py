@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from retail_lake import load_settings
+from retail_lake import load_settings, pipeline
 from retail_lake.lake import open_lake
 from retail_lake.serve import published
 from retail_lake.serve.routes import ROUTES
@@ -90,6 +90,27 @@ def test_a_sync_says_how_it_really_ended(corner, client_of, tmp_path):
         failed = synced(api)
         assert (failed["state"], failed["exit_status"], revenue(api)) == ("failed", 2, 128)
         assert "retail-lake rebuild" in failed["message"]
+
+
+def test_a_failure_is_the_last_word_only_until_a_run_finds_nothing_to_do(shop, client_of, looks_at_once, monkeypatch):
+    with client_of(shop.settings) as api:
+        with monkeypatch.context() as patch:
+            patch.setattr(pipeline, "take_arrivals", lambda *_: 1 / 0)
+            with pytest.raises(ZeroDivisionError):
+                shop.run()
+        assert "in the step `intake`" in api.get("/api/status").json()["last_error"]
+        shop.run()
+        assert api.get("/api/status").json()["last_error"] is None
+
+
+def test_the_figures_take_new_settings_only_if_they_fit_the_lake(corner):
+    def now(**changes):
+        return load_settings(**corner.options, landing=corner.landing, lake=corner.lake, **changes)
+
+    server = published.Published(corner.settings, lambda: now(**written))
+    for written in ({"delivery_promise_days": 5}, {"currency": "USD"}, {"curency": "USD"}):
+        settings = server.refresh().lake.settings
+        assert (settings.delivery_promise_days, settings.currency) == (5, "GBP"), written
 
 
 def test_lost_files_are_an_error_in_one_line_until_they_are_back(corner, client_of, tmp_path, looks_at_once):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from retail_lake.serve import serving
 from retail_lake.serve.guard import TOKEN_VARIABLE
 from tests.kpis.corner_shop import SCRIPT
+from tests.ui.pages import card, expect_figure, turn_to
 
 pytestmark = pytest.mark.slow
 
@@ -13,20 +14,6 @@ COLOURS_DRAWN = """canvas => {
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     return new Set(new Uint32Array(data.buffer)).size;
 }"""
-
-
-def card(page, title):
-    return page.get_by_role("region", name=title, exact=True)
-
-
-def expect_figure(page, title, text):
-    expect(card(page, title).locator(".stat-value")).to_have_text(text)
-
-
-def turn_to(page, title):
-    page.get_by_role("link", name=title, exact=True).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(title)
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
 
 
 def test_all_four_pages_show_their_figures(page, url):
@@ -84,10 +71,10 @@ def test_the_bridge_leads_to_each_feeds_net_revenue(page, url):
     page.goto(f"{url}/lineage")
     bridge = card(page, "From landed value to net revenue")
     landed, net = (bridge.get_by_role("row", name=name).get_by_role("cell") for name in ("Landed", "Net revenue"))
-    expect(landed).to_have_text(["Landed", "€86.00", "£105.00"])
-    expect(net).to_have_text(["Net revenue", "£43.00", "£85.00"])
+    expect(landed).to_have_text(["Landed", "€86.00", "£105.00", "\u2013"])
+    expect(net).to_have_text(["Net revenue", "£43.00", "£85.00", "£128.00"])
     bridge.get_by_role("combobox", name="Month").select_option("2024-02-01")
-    expect(net).to_have_text(["Net revenue", "£10.00", "-£10.00"])
+    expect(net).to_have_text(["Net revenue", "£10.00", "-£10.00", "£0.00"])
     expect(bridge).to_contain_text("Nothing is unexplained.")
 
 

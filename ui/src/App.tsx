@@ -4,12 +4,14 @@ import { StatusContext, useStatus, useStatusQuery } from "./api/figures";
 import { useSync } from "./api/sync";
 import { FilterBar } from "./components/FilterBar";
 import { Header } from "./components/Header";
-import { Banner, Empty, Failure } from "./components/States";
+import { Remedy } from "./components/Remedy";
+import { Banner, Boundary, Empty, Failure } from "./components/States";
 import { SyncPanel } from "./components/SyncPanel";
 import { TokenForm } from "./components/TokenForm";
-import { day } from "./format";
+import { day, plural } from "./format";
 import { pageAt } from "./pages";
-import { useAddress } from "./state/address";
+import { UnreadFiles } from "./pages/lineage/Unread";
+import { follow, useAddress } from "./state/address";
 import { choiceIn } from "./state/filters";
 
 export function App() {
@@ -24,7 +26,9 @@ export function App() {
   }
   return (
     <StatusContext value={data}>
-      <Dashboard lost={error} />
+      <Boundary>
+        <Dashboard lost={error} />
+      </Boundary>
     </StatusContext>
   );
 }
@@ -48,7 +52,16 @@ function Dashboard({ lost }: { lost: Error | null }) {
       <main id="page" tabIndex={-1}>
         {lost && <Banner title="These figures may be out of date.">{lost.message}</Banner>}
         {status.last_error && (
-          <Banner title="The latest run failed, and published nothing.">{status.last_error}</Banner>
+          <Banner title="The latest run failed, and published nothing.">
+            <Remedy text={status.last_error} />
+          </Banner>
+        )}
+        {status.unread_total > 0 && status.run_id !== null && page.path !== "/lineage" && (
+          <Banner title={`${plural(status.unread_total, "file")} in landing went unread, in whole or in part.`} isMild>
+            <a href="/lineage" onClick={follow}>
+              See which, and why
+            </a>
+          </Banner>
         )}
         <div className="page-head">
           <h1>{page.title}</h1>
@@ -58,15 +71,20 @@ function Dashboard({ lost }: { lost: Error | null }) {
           </p>
         </div>
         {status.run_id === null ? (
-          <div className="card">
-            <Empty title="Nothing has been published yet">
-              Put your exports in the landing folders and press Sync Data, or run <code>retail-lake run</code>.
-            </Empty>
+          <div className="grid">
+            <div className="card span-12">
+              <Empty title="Nothing has been published yet">
+                Put your exports in the landing folders and press Sync Data, or run <code>retail-lake run</code>.
+              </Empty>
+            </div>
+            <UnreadFiles />
           </div>
         ) : (
           <>
-            {!page.isUnfiltered && <FilterBar choice={choice} />}
-            <page.Body filters={choice.filters} />
+            <Boundary>{!page.isUnfiltered && <FilterBar choice={choice} />}</Boundary>
+            <Boundary>
+              <page.Body filters={choice.filters} />
+            </Boundary>
           </>
         )}
       </main>

@@ -7,6 +7,12 @@ test("an unknown figure is a dash, and nothing is 0", () => {
   expect([count(null), moneyIn("GBP").exact(undefined), count(0), count(-0)]).toEqual([NONE, NONE, "0", "0"]);
 });
 
+test("an amount in what is no currency is a plain number", () => {
+  expect(["£", "Euro", ""].map((currency) => moneyIn(currency).exact(12))).toEqual(
+    Array(3).fill(expect.stringMatching(/^12.00$/)),
+  );
+});
+
 test("a change is a share of what was before", () => {
   expect(change(150, 200)?.sign).toBe(-1);
   expect(digits(change(150, 200)?.text ?? "")).toBe("250");

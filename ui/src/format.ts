@@ -22,12 +22,16 @@ export const times = (value: Maybe) => (value == null ? NONE : `${decimal(value)
 export const days = (value: Maybe) => (value == null ? NONE : `${decimal(value)} days`);
 export const plural = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+/** In an older lake a rejected row's currency is whatever its file said, and `Intl` throws on all but three letters. */
+export const isCurrencyCode = (text: string) => /^[A-Za-z]{3}$/.test(text);
+
 export function moneyIn(currency: string) {
-  const options = { style: "currency", currency, currencyDisplay: "narrowSymbol" } as const;
+  const isCode = isCurrencyCode(currency);
+  const options = isCode ? ({ style: "currency", currency, currencyDisplay: "narrowSymbol" } as const) : {};
   const whole = numbers({ ...options, ...places(0) });
   const short = numbers({ ...options, notation: "compact", maximumSignificantDigits: 4 });
   return {
-    exact: numbers(options),
+    exact: numbers(isCode ? options : places(2)),
     whole,
     short,
     /** As many digits as a card has room for. */
@@ -64,7 +68,9 @@ export function ago(at: string, now: number): string {
 
 /** `negative_quantity` as "Negative quantity". */
 export const words = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-export const channelName = (channel: string) => ({ web: "Web shop", pos: "Tills" })[channel] ?? channel;
+// Not an object, which would have an answer for `constructor` too.
+const CHANNELS = new Map(Object.entries({ web: "Web shop", pos: "Tills" }));
+export const channelName = (channel: string) => CHANNELS.get(channel) ?? channel;
 
 /** The change as a share of what was before, or for a figure that is itself a share, in points. */
 export function change(now: Maybe, before: Maybe, isShare = false): { sign: number; text: string } | undefined {

@@ -61,6 +61,7 @@ class Journal:
         """Keeps what was not read, for `status` and the dashboard."""
         unread = [
             *(UnreadFile(file.path, file.reason, "refused") for file in taken.refused),
+            *(UnreadFile(file.path, file.reason, "partly_read") for file in taken.standing_unread),
             *(UnreadFile(file.path, file.reason, "skipped") for file in taken.skipped),
         ]
         self._keep_standing(replace(standing_of(self._lake.tables.files, self.log), unread=unread))

@@ -12,9 +12,10 @@ from retail_lake import pipeline
 from retail_lake.audit.report import RunReport
 from retail_lake.audit.runs import Layer
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
-from retail_lake.cli.output import progress, say, say_json
+from retail_lake.cli.output import complain, progress, say, say_json
 from retail_lake.cli.summary import say_report
 from retail_lake.config import Settings
+from retail_lake.errors import SettingsError
 from retail_lake.interval import Part, repeat, seconds_in
 
 NEEDS_ATTENTION = 3
@@ -35,13 +36,23 @@ def note(text: str) -> None:
     typer.secho(text, err=True, dim=True)
 
 
-def _run_every(seconds: float, action: Callable[..., RunReport], settings: Settings, as_json: bool) -> int:
-    """Returns the exit status. A run that finds nothing new is reported only if it has something new to say."""
+def _run_every(seconds: float, action: Callable[..., RunReport], reread: Callable[[], Settings], as_json: bool) -> int:
+    """Returns the exit status. A run that finds nothing new is reported only if it has something new to say.
+
+    Each turn reads the settings again, or it would be at odds with a sync or a command that has used newer ones.
+    """
+    landing = reread().landing
     said: object = None
     status = 0
 
     def turn() -> None:
         nonlocal said, status
+        try:
+            settings = reread()
+        except SettingsError as error:  # The file may be half edited.
+            status = NEEDS_ATTENTION
+            complain(f"Skipped a turn. {error}")
+            return
         report = action(settings)
         status = NEEDS_ATTENTION if report.alarms else status
         remarks = (report.refused_files, report.skipped_files)
@@ -52,7 +63,7 @@ def _run_every(seconds: float, action: Callable[..., RunReport], settings: Setti
             say_report(report, settings.landing)
         said = remarks
 
-    note(f"Looking in {settings.landing} every {seconds:g} s. Ctrl-C stops it.")
+    note(f"Looking in {landing} every {seconds:g} s. Ctrl-C stops it.")
     repeat({"pipeline": Part(turn, seconds)}, note)
     return status
 
@@ -69,7 +80,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Take what is new in landing through bronze, silver and gold, and publish it."""
-    settings, action = settings_from(config, landing, lake, engine), partial(pipeline.run, only=only)
+    reread, action = partial(settings_from, config, landing, lake, engine), partial(pipeline.run, only=only)
     if every is None:
-        raise typer.Exit(run_and_report(action, settings, as_json))
-    raise typer.Exit(_run_every(seconds_in(every), action, settings, as_json))
+        raise typer.Exit(run_and_report(action, reread(), as_json))
+    raise typer.Exit(_run_every(seconds_in(every), action, reread, as_json))

@@ -1,6 +1,7 @@
 """Serving a lake."""
 
 import signal
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -22,10 +23,11 @@ def serve(
     # Imported here so that `--help` does not pay for loading FastAPI.
     from retail_lake.serve import serving
 
-    settings = settings_from(config, landing, lake, engine)
+    reread = partial(settings_from, config, landing, lake, engine)
+    settings = reread()
     # A service manager's stop is taken as Ctrl-C, so that a running sync is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with serving(settings, host, port) as server:
+    with serving(settings, host, port, reread=reread) as server:
         say(f"Serving {settings.lake} at {server.url} (Ctrl-C stops it)", "bold")
         server.wait()
         if not server.is_alive:

@@ -3,8 +3,10 @@
 import shlex
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from shutil import which
 from typing import TYPE_CHECKING, Annotated
@@ -95,7 +97,8 @@ def demo(
     revenue = sum(reading.sql(settings, BY_CHANNEL)["revenue"].to_pylist())
     say(f"\nNet revenue in gold is {revenue:,.2f} GBP; the simulator counted {done.truth.net_revenue:,.2f}.")
     _suggest_commands(settings, config)
-    with _serving(settings, host, port) if serve else nullcontext() as server:
+    reread = partial(load_settings, config, landing=settings.landing, lake=settings.lake, engine=engine)
+    with _serving(settings, host, port, reread) if serve else nullcontext() as server:
         if server:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             say(f"\nThe dashboard is at {server.url} (Ctrl-C stops it)", "bold")
@@ -143,11 +146,13 @@ def _own_settings(
     return settings
 
 
-def _serving(settings: Settings, host: str, port: int) -> AbstractContextManager["Server"]:
+def _serving(
+    settings: Settings, host: str, port: int, reread: Callable[[], Settings] | None = None
+) -> AbstractContextManager["Server"]:
     # Imported here so that `simulate` does not pay for loading FastAPI.
     from retail_lake.serve import serving
 
-    return serving(settings, host, port)
+    return serving(settings, host, port, reread=reread)
 
 
 def _suggest_commands(settings: Settings, config: Path | None) -> None:

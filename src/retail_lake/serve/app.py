@@ -34,9 +34,9 @@ def _admin_routes(published: Published, syncer: Syncer) -> APIRouter:
         return syncer.start()
 
     @router.get("/sync")
-    async def sync() -> Sync:
+    def sync() -> Sync:
         """The progress or the outcome of the latest sync."""
-        return syncer.latest
+        return syncer.look()
 
     return router
 

@@ -1,18 +1,25 @@
 """The last published run, as the server sees it."""
 
+import logging
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from threading import Lock
 
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.runs import RUNS, RunLog
+from retail_lake.audit.standing import Standing, standing_of
 from retail_lake.config import Settings
+from retail_lake.errors import SettingsError
 from retail_lake.kpis.catalogue import Shape
 from retail_lake.kpis.runner import SAME_FOR_ANY_FILTER, Kpis
 from retail_lake.kpis.views import checked_own_views
 from retail_lake.lake import Lake, open_lake
+from retail_lake.rulebook import notes_to_record
 from retail_lake.serve.cache import Cache
+
+logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 1.0
 
@@ -24,6 +31,7 @@ class Snapshot:
     lake: Lake
     log: RunLog
     log_version: int | None
+    standing: Standing
     # These are None until a run has been published.
     run_id: int | None = None
     kpis: Kpis | None = None
@@ -35,20 +43,23 @@ class Snapshot:
 def _snapshot(lake: Lake) -> Snapshot:
     # The version first: if a run ends in between, the next look finds it changed and reads again.
     version, log = lake.tables.version(RUNS), RunLog.read(lake.tables)
+    standing = standing_of(lake.tables.files, log)
     if (run := log.published) is None:
-        return Snapshot(lake, log, version)
+        return Snapshot(lake, log, version, standing)
     kpis = Kpis(published_reader(lake, log), lake.settings, Shape.of(run.versions, run.rules)).holding(
         *SAME_FOR_ANY_FILTER
     )
-    return Snapshot(lake, log, version, run.run_id, kpis, **kpis.row("data_span"))
+    return Snapshot(lake, log, version, standing, run.run_id, kpis, **kpis.row("data_span"))
 
 
 class Published:
-    def __init__(self, settings: Settings) -> None:
+    """`reread` gives the settings as they are now. Each new snapshot takes them, unless they do not fit the lake."""
+
+    def __init__(self, settings: Settings, reread: Callable[[], Settings] | None = None) -> None:
         checked_own_views(settings)
-        self._lake = open_lake(settings)
+        self._reread = reread
         self._lock = Lock()
-        self._snapshot = _snapshot(self._lake)
+        self._snapshot = _snapshot(open_lake(settings))
         self._looked_at = time.monotonic()
         self._is_in_doubt = False
 
@@ -56,8 +67,11 @@ class Published:
         """Now and then a request looks for a new run. While it opens one, the others answer from the old one."""
         if time.monotonic() - self._looked_at >= LOOK_EVERY_SECONDS and self._lock.acquire(blocking=False):
             try:
-                if self._is_in_doubt or self._lake.tables.version(RUNS) != self._snapshot.log_version:
-                    self._snapshot, self._is_in_doubt = _snapshot(self._lake), False
+                last = self._snapshot
+                if self._is_in_doubt or last.lake.tables.version(RUNS) != last.log_version:
+                    self._snapshot, self._is_in_doubt = _snapshot(self._lake_now()), False
+                elif (standing := standing_of(last.lake.tables.files, last.log)) != last.standing:
+                    self._snapshot = replace(last, standing=standing, cache=Cache())
                 self._looked_at = time.monotonic()
             finally:
                 self._lock.release()
@@ -65,10 +79,23 @@ class Published:
 
     def refresh(self) -> Snapshot:
         with self._lock:
-            self._snapshot, self._is_in_doubt = _snapshot(self._lake), False
+            self._snapshot, self._is_in_doubt = _snapshot(self._lake_now()), False
             self._looked_at = time.monotonic()
             return self._snapshot
 
     def doubt(self) -> None:
         """After a failed query: the lake may have been made again, with other files under the same version."""
         self._is_in_doubt = True
+
+    def _lake_now(self) -> Lake:
+        """Under a new `currency` that no rebuild has applied, say, the old amounts would get the wrong symbol."""
+        lake = self._snapshot.lake
+        try:
+            if self._reread and (settings := self._reread()) != lake.settings:
+                checked_own_views(settings)
+                changed = open_lake(settings)
+                notes_to_record(settings, changed.inbox.ledger(), is_published=True)
+                return changed
+        except SettingsError as error:
+            logger.warning("The figures keep to the earlier settings. %s", error)
+        return lake

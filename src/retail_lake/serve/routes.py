@@ -16,7 +16,7 @@ from retail_lake.serve.models.base import Answer
 from retail_lake.serve.models.customers import CustomerInsights
 from retail_lake.serve.models.lineage import Bridge, Lineage, RejectedRows
 from retail_lake.serve.models.operations import Inventory, Operations
-from retail_lake.serve.models.requests import Asked, ByPeriod, Filtered, Limited, OfRejects, PageOfRejects
+from retail_lake.serve.models.requests import Asked, ByPeriod, Filtered, Limited, OfRejects, OfView, PageOfRejects
 from retail_lake.serve.models.sales import CitySales, RevenueTrend, SalesChannel, Summary, TopProducts
 from retail_lake.serve.published import Published
 
@@ -80,10 +80,16 @@ def reading_routes(published: Published) -> APIRouter:
         return download("rejects", pipeline.REJECTS, asked, **asked.model_dump())
 
     @router.get("/api/csv/{view}", response_class=CsvResponse)
-    def view_csv(view: str, asked: Annotated[Filtered, Query()]) -> CsvResponse:
+    def view_csv(view: str, asked: Annotated[OfView, Query()]) -> CsvResponse:
         """All the rows of a view, under the filters."""
         if view not in VIEWS:
             raise HTTPException(404, f"There is no such view. Choose from {', '.join(VIEWS)}.")
+        sql = pipeline.narrowed(view) if view in pipeline.NARROWED else ""
+        values = asked.model_dump(include={"feed", "month"})
+        if unused := [name for name, value in values.items() if value and f"${name}" not in sql]:
+            raise HTTPException(422, f"`{unused[0]}` does not apply to {view}.")
+        if sql:
+            return download(view, sql, asked, **values)
         # The definition itself, since Spark drops the order of a subquery.
         return download(view, definitions(Shape())[view], asked)
 

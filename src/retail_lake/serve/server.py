@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -58,12 +58,17 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def serving(settings: Settings, host: str = "127.0.0.1", port: int = 8000) -> Iterator[Server]:
-    """Serve the lake until the block ends. Port 0 picks a free one."""
+def serving(
+    settings: Settings, host: str = "127.0.0.1", port: int = 8000, *, reread: Callable[[], Settings] | None = None
+) -> Iterator[Server]:
+    """Serve the lake until the block ends. Port 0 picks a free one.
+
+    `reread` gives the settings as they are now, for each sync and each new run. Without it they stay as given.
+    """
     token = token_for(host, os.environ.get(TOKEN_VARIABLE))
     with _listen(host, port) as listener:
-        published = Published(settings)
-        syncer = Syncer(settings, after=published.refresh)
+        published = Published(settings, reread)
+        syncer = Syncer(reread or (lambda: settings), after=published.refresh)
         app = create_app(published, syncer, token)
         # No logging set-up of uvicorn's: its warnings and errors reach stderr, and requests are not logged.
         config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5)

@@ -18,15 +18,18 @@ import yaml
 
 from retail_lake.config import Settings, located
 from retail_lake.config.settings import PLACES
-from retail_lake.errors import one_line
+from retail_lake.errors import SettingsError, one_line
+from retail_lake.lakehouse.lock import has_writer
 from retail_lake.serve.guard import TOKEN_VARIABLE
-from retail_lake.serve.models.admin import Sync, SyncStep
+from retail_lake.serve.models.admin import MOST_FILES_LISTED, Sync, SyncStep
+from retail_lake.storage import Folder
 
 # -P: a file in the working directory is never imported in place of a library.
 COMMAND = (sys.executable, "-P", "-m", "retail_lake", "run", "--json", "--config")
 STEP_LINE = re.compile(r"  (\S.*?) *(\d+\.\d) s")
 LOCKED = "Another run is writing"
-NEEDS_ATTENTION = 3
+OTHER_RUN_ENDED = "Sync again to take anything that has landed since it began."
+WRONG_SETTINGS, NEEDS_ATTENTION = 2, 3
 SECONDS_TO_STOP = 20
 # The secret is not the run's business, and the others would change the lines that are read here.
 WITHHELD = (TOKEN_VARIABLE, "FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE", "RETAIL_LAKE_DEBUG")
@@ -49,19 +52,25 @@ def _outcome(status: int, report_text: str, complaints: list[str]) -> dict[str, 
     landed = sum(counts["landed"] for counts in report["feeds"].values())
     is_published = report["status"] == "published"
     rows = f"{landed:,} new row{'' if landed == 1 else 's'}"
-    done = f"Published run {report['run_id']}, with {rows}." if is_published else "Nothing new has landed."
+    nothing = (
+        "No new rows were read." if report["refused_files"] or report["skipped_files"] else "Nothing new has landed."
+    )
+    done = f"Published run {report['run_id']}, with {rows}." if is_published else nothing
     return {
         "state": "needs_attention" if status == NEEDS_ATTENTION else "succeeded",
         "message": done,
-        **{name: report[name] for name in ("run_id", "feeds", "alarms")},
+        **{name: report[name] for name in ("run_id", "feeds", "alarms", "notes")},
+        "skipped_files": report["skipped_files"][:MOST_FILES_LISTED],
+        "skipped_total": len(report["skipped_files"]),
     }
 
 
 class Syncer:
     """One sync at a time. `after` is called before one is reported as over, so its figures can be read by then."""
 
-    def __init__(self, settings: Settings, after: Callable[[], object]) -> None:
-        self._settings = settings
+    def __init__(self, settings_now: Callable[[], Settings], after: Callable[[], object]) -> None:
+        self._settings_now = settings_now
+        self._lake = ""
         self._after = after
         self._lock = Lock()
         self._process: subprocess.Popen[str] | None = None
@@ -76,6 +85,13 @@ class Syncer:
                 self.latest = Sync(sync_id=self.latest.sync_id + 1, state="running", started_at=datetime.now(UTC))
                 self._thread = Thread(target=self._sync, name="retail-lake-sync", daemon=True)
                 self._thread.start()
+            return self.latest
+
+    def look(self) -> Sync:
+        """The latest sync. One that found the lake busy is over once the other run is."""
+        with self._lock:
+            if self.latest.state == "busy" and not has_writer(Folder(self._lake)):
+                self.latest = self.latest.model_copy(update={"state": "idle", "message": OTHER_RUN_ENDED})
             return self.latest
 
     def stop(self) -> None:
@@ -96,15 +112,19 @@ class Syncer:
         try:
             outcome = self._run()
             self._after()
+        except SettingsError as error:
+            outcome = {"state": "failed", "message": str(error), "exit_status": WRONG_SETTINGS}
         except Exception as error:
             outcome = {"state": "failed", "message": one_line(error)}
         self.latest = Sync.model_validate({**dict(self.latest), **outcome, "finished_at": datetime.now(UTC)})
 
     def _run(self) -> dict[str, Any]:
+        settings = self._settings_now()
+        self._lake = settings.lake
         environment = {name: value for name, value in os.environ.items() if name not in WITHHELD}
         with TemporaryDirectory(prefix="retail-lake-sync-") as folder:
             settings_file, report_file = Path(folder, "settings.yml"), Path(folder, "report.json")
-            settings_file.write_text(settings_text(self._settings), encoding="utf-8")
+            settings_file.write_text(settings_text(settings), encoding="utf-8")
             with self._lock, report_file.open("wb") as report:
                 if self._is_stopping:
                     return {"state": "failed", "message": "The server stopped before the run began."}

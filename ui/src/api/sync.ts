@@ -5,14 +5,15 @@ import { getJson, post } from "./client";
 import type { Sync } from "./schema";
 
 const PATH = "/api/admin/sync";
+const POLL_MS: Partial<Record<Sync["state"] | "lost", number>> = { running: 400, busy: 1000, lost: 3000 };
 
 export function useSync() {
   const queries = useQueryClient();
   const [followed, setFollowed] = useState<number>();
-  const { data: latest } = useQuery({
+  const { data: latest, error: lost } = useQuery({
     queryKey: [PATH],
     queryFn: () => getJson<Sync>(PATH),
-    refetchInterval: ({ state }) => (state.data?.state === "running" ? 400 : 10_000),
+    refetchInterval: ({ state }) => POLL_MS[state.error ? "lost" : (state.data?.state ?? "idle")] ?? 10_000,
   });
   const starting = useMutation({
     mutationFn: () => post<Sync>(PATH),
@@ -26,12 +27,16 @@ export function useSync() {
   const [id, state] = [latest?.sync_id, latest?.state];
   useEffect(() => {
     if (state === "running") setFollowed(id);
-    else if (id) void queries.invalidateQueries({ queryKey: ["status"] });
+    // All the figures, since a sync that publishes nothing may still have brought in new settings.
+    else if (id) void queries.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== PATH });
   }, [id, state, queries]);
 
+  const shown = latest && latest.sync_id === followed ? latest : undefined;
   return {
-    shown: latest && latest.sync_id === followed ? latest : undefined,
-    isRunning: starting.isPending || state === "running",
+    shown,
+    /** The server stopped answering before the outcome was known. */
+    isLost: lost !== null && (shown?.state === "running" || shown?.state === "busy"),
+    isRunning: starting.isPending || (state === "running" && !lost),
     error: starting.error,
     start: () => starting.mutate(),
     dismiss: () => {

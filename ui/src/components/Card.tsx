@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useId } from "react";
 import { downloadCsv, type Parameters } from "../api/client";
 import { Icon } from "./Icon";
+import { Boundary } from "./States";
 
 type Props = {
   title: string;
@@ -24,7 +25,11 @@ export function Card({ title, note, width, csv, controls, children }: Props) {
           <h2 id={id}>{title}</h2>
           {note && <p>{note}</p>}
         </div>
-        {controls && <div className="card-controls">{controls}</div>}
+        {controls && (
+          <div className="card-controls">
+            <Boundary>{controls}</Boundary>
+          </div>
+        )}
         {csv && (
           <button
             type="button"
@@ -43,7 +48,7 @@ export function Card({ title, note, width, csv, controls, children }: Props) {
           The download failed. {download.error.message}
         </p>
       )}
-      {children}
+      <Boundary>{children}</Boundary>
     </section>
   );
 }

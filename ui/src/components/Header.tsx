@@ -1,23 +1,15 @@
-import type { MouseEvent } from "react";
 import { useStatus } from "../api/figures";
 import type { SyncControl } from "../api/sync";
 import { ago, instant } from "../format";
 import logo from "../logo.svg";
 import { PAGES, type Page } from "../pages";
-import { go, useAddress } from "../state/address";
+import { follow, useAddress } from "../state/address";
 import { useNow } from "../state/hooks";
 import { chooseTheme, useTheme } from "../state/theme";
 import { Icon } from "./Icon";
 
 // A nightly run that is a little late is no cause for alarm.
 const STALE_AFTER_MS = 36 * 3_600_000;
-
-function follow(event: MouseEvent<HTMLAnchorElement>) {
-  if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
-  event.preventDefault();
-  go(event.currentTarget.href);
-  scrollTo(0, 0);
-}
 
 function Freshness() {
   const { published_at, run_id } = useStatus();

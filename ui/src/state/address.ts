@@ -1,5 +1,5 @@
 /** The address is the dashboard's state, so any view can be bookmarked, shared or gone back to. */
-import { useMemo, useSyncExternalStore } from "react";
+import { type MouseEvent, useMemo, useSyncExternalStore } from "react";
 
 function subscribe(listener: () => void) {
   addEventListener("popstate", listener);
@@ -24,4 +24,12 @@ export function setParameters(changes: Record<string, string | undefined>) {
     else address.searchParams.delete(name);
   }
   if (address.href !== location.href) go(address);
+}
+
+/** A click on a link to one of our pages. */
+export function follow(event: MouseEvent<HTMLAnchorElement>) {
+  if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(event.currentTarget.href);
+  scrollTo(0, 0);
 }

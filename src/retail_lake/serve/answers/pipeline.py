@@ -4,6 +4,7 @@ from collections import Counter
 
 from retail_lake.audit.remedies import REMEDIES
 from retail_lake.serve.answers.asking import Asking, Figures, all_rows
+from retail_lake.serve.models.admin import MOST_FILES_LISTED
 from retail_lake.serve.models.requests import Asked, PageOfRejects
 from retail_lake.serve.published import Snapshot
 
@@ -16,6 +17,22 @@ CHOSEN_REJECTS = """
 REJECTS = f"SELECT feed, file, line, reasons, record {CHOSEN_REJECTS} ORDER BY load_id DESC, feed, source_row"
 
 
+_OF_FEED = "($feed IS NULL OR feed = $feed)"
+# By view: the condition that the filters of Lineage put on it, and its order.
+NARROWED = {
+    "pipeline_bridge": (f"{_OF_FEED} AND ($month IS NULL OR month = $month)", "month NULLS LAST, feed, currency"),
+    "pipeline_duplicates": (_OF_FEED, "lines DESC, feed, reason"),
+    "pipeline_freshness": (_OF_FEED, "load_day DESC, feed"),
+    "pipeline_rejects": (_OF_FEED, "lines DESC, feed, reason"),
+    "pipeline_rows": (_OF_FEED, "bronze DESC, feed"),
+}
+
+
+def narrowed(view: str) -> str:
+    condition, order = NARROWED[view]
+    return f"SELECT * FROM {view} WHERE {condition} ORDER BY {order}"
+
+
 def of_the_runs(snapshot: Snapshot) -> Figures:
     """What is known even before a run has been published. Each answer takes the fields that it has."""
     settings, published, recent = snapshot.lake.settings, snapshot.log.published, snapshot.log.recent(RECENT_RUNS)
@@ -24,7 +41,9 @@ def of_the_runs(snapshot: Snapshot) -> Figures:
         "currency": settings.currency,
         "promise_days": settings.delivery_promise_days,
         "published_at": published.finished_at if published else None,
-        "last_error": recent[0].error if recent else None,
+        "last_error": recent[0].error if recent and recent[0].run_id != snapshot.standing.settled_run else None,
+        "unread_files": [vars(file) for file in snapshot.standing.unread[:MOST_FILES_LISTED]],
+        "unread_total": len(snapshot.standing.unread),
         "runs": [vars(run) for run in recent],
     }
 

@@ -8,6 +8,17 @@ from pydantic import Field
 
 from retail_lake.serve.models.base import Answer, Instant, Model
 
+MOST_FILES_LISTED = 50
+
+
+class SkippedFile(Model):
+    path: str
+    reason: str
+
+
+class UnreadFile(SkippedFile):
+    kind: Literal["refused", "skipped", "partly_read"]
+
 
 class Status(Answer):
     currency: str
@@ -18,6 +29,10 @@ class Status(Answer):
     channels: Sequence[str] = ()
     stores: Sequence[str] = ()
     countries: Sequence[str] = ()
+    unread_files: Sequence[UnreadFile] = Field(
+        default=(), description=f"The first {MOST_FILES_LISTED}, as of the last intake."
+    )
+    unread_total: int = 0
 
 
 class SyncStep(Model):
@@ -35,7 +50,9 @@ class SyncCounts(Model):
 class Sync(Answer):
     sync_id: int = 0
     state: Literal["idle", "running", "succeeded", "needs_attention", "busy", "failed"] = Field(
-        default="idle", description="`needs_attention` is exit status 3; `busy` means that another run holds the lake."
+        default="idle",
+        description="`needs_attention` is exit status 3. `busy` means that another run holds the lake, "
+        "and becomes `idle` when that has ended.",
     )
     started_at: Instant | None = None
     finished_at: Instant | None = None
@@ -43,4 +60,7 @@ class Sync(Answer):
     exit_status: int | None = None
     message: str | None = None
     alarms: Sequence[str] = ()
+    notes: Sequence[str] = Field(default=(), description="Remarks that are no cause for alarm.")
+    skipped_files: Sequence[SkippedFile] = Field(default=(), description=f"The first {MOST_FILES_LISTED}.")
+    skipped_total: int = 0
     feeds: dict[str, SyncCounts] = Field(default={})

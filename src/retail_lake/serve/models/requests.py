@@ -46,6 +46,21 @@ class ByPeriod(Filtered):
     period: Literal["day", "week", "month"] = "day"
 
 
+class OfView(Filtered):
+    feed: Name | None = Field(default=None, description="For the `pipeline_` views that have a row for each feed.")
+    month: date | None = Field(default=None, description="For `pipeline_bridge`: 2025-09, or any day of it.")
+
+    @field_validator("month", mode="before")
+    @classmethod
+    def _with_a_day(cls, month: object) -> object:
+        return f"{month}-01" if isinstance(month, str) and len(month) == len("2025-09") else month
+
+    @field_validator("month")
+    @classmethod
+    def _on_its_first_day(cls, month: date | None) -> date | None:
+        return month.replace(day=1) if month else None
+
+
 class PageOfView(Asked):
     limit: int = Field(default=1000, ge=1, le=100_000)
     offset: int = Field(default=0, ge=0, lt=2**30)

@@ -1,7 +1,8 @@
+import { useStatus } from "../../api/figures";
 import type { DuplicateReason, FeedLineage, LineageSummary } from "../../api/schema";
 import { Icon } from "../../components/Icon";
 import { Empty } from "../../components/States";
-import { count } from "../../format";
+import { count, plural } from "../../format";
 
 type Props = { counts: FeedLineage | LineageSummary | undefined; duplicates: DuplicateReason[] };
 
@@ -12,6 +13,7 @@ function reasonsOf(duplicates: DuplicateReason[]) {
 }
 
 export function Funnel({ counts, duplicates }: Props) {
+  const unread = useStatus().unread_total;
   if (!counts) return <Empty title="This feed has no rows" />;
   const { landing, bronze, silver, gold, rejected } = counts;
   // A step that takes rows away starts where the rows that are left end, as in a waterfall.
@@ -48,10 +50,17 @@ export function Funnel({ counts, duplicates }: Props) {
           </li>
         ))}
       </ol>
-      <p className={`verdict ${addsUp ? "good" : "bad"}`}>
-        <Icon name={addsUp ? "check" : "close"} />
-        {addsUp ? "Every row is accounted for." : "These do not add up. Run retail-lake check."}
-      </p>
+      {addsUp && unread > 0 ? (
+        <p className="verdict">
+          <span className="dot warn" />
+          These add up, but leave out what was not read of {plural(unread, "file")}.
+        </p>
+      ) : (
+        <p className={`verdict ${addsUp ? "good" : "bad"}`}>
+          <Icon name={addsUp ? "check" : "close"} />
+          {addsUp ? "Every row is accounted for." : "These do not add up. Run retail-lake check."}
+        </p>
+      )}
     </>
   );
 }

@@ -7,13 +7,15 @@ import { Loaded } from "../../components/States";
 import { count, finePercent, plural } from "../../format";
 import { setParameters, useAddress } from "../../state/address";
 import { Bridge } from "./Bridge";
+import { chosenIn } from "./choice";
 import { Funnel } from "./Funnel";
 import { Feeds, Loads, Runs } from "./History";
 import { Reasons, RejectedRows } from "./Rejects";
+import { UnreadFiles } from "./Unread";
 
 function Figures({ found }: { found: Found }) {
-  const query = useAddress().searchParams;
-  const [feed, reason] = [query.get("feed") || undefined, query.get("reason") || undefined];
+  const { feed, month, reason } = chosenIn(useAddress().searchParams);
+  const ofWhat = feed ? `${feed} only` : "all feeds";
   const { summary } = found;
   const ofFeed = <Row extends { feed: string }>(rows: Row[]) => rows.filter((row) => !feed || row.feed === feed);
   const remedy = found.rejects.find((row) => row.reason === reason)?.remedy;
@@ -31,38 +33,46 @@ function Figures({ found }: { found: Found }) {
         <Stat label="Duplicates" value={summary.duplicates} format={count} note={share(summary.duplicates)} />
         <Stat label="Rejected" value={summary.rejected} format={count} note={share(summary.rejected)} />
       </div>
+      <search className="filters" aria-label="Filters">
+        <div className="selects">
+          <Select
+            label="Feed"
+            all="All feeds"
+            options={found.feeds.map((row) => row.feed)}
+            value={feed}
+            onChange={(feed) => setParameters({ feed, reason: "" })}
+          />
+        </div>
+        {(feed || month || reason) && (
+          <button type="button" className="quiet" onClick={() => setParameters({ feed: "", month: "", reason: "" })}>
+            Reset
+          </button>
+        )}
+      </search>
       <div className="grid">
+        <UnreadFiles />
         <Card
           title="From landing to gold"
-          note="Each figure is counted in its own table"
+          note={`Each figure is counted in its own table; ${ofWhat}`}
           width={7}
-          csv={["pipeline_rows", {}]}
-          controls={
-            <Select
-              label="Feed"
-              all="All feeds"
-              options={found.feeds.map((row) => row.feed)}
-              value={feed}
-              onChange={(feed) => setParameters({ feed, reason: "" })}
-            />
-          }
+          csv={["pipeline_rows", { feed }]}
         >
           <Funnel counts={feed ? ofFeed(found.feeds)[0] : summary} duplicates={ofFeed(found.duplicates)} />
         </Card>
         <Card title="Feeds" note="And when each last had new rows" width={5} csv={["pipeline_freshness", {}]}>
           <Feeds feeds={found.feeds} />
         </Card>
-        <Bridge feed={feed} />
+        <Bridge feed={feed} month={month} />
         <Card
           title="Why rows were rejected"
-          note="A row may have several reasons. Choose one to see its rows."
+          note={`A row may have several reasons. Choose one to see its rows; ${ofWhat}`}
           width={12}
-          csv={["pipeline_rejects", {}]}
+          csv={["pipeline_rejects", { feed }]}
         >
           <Reasons reasons={ofFeed(found.rejects)} chosen={reason} />
         </Card>
         {summary.rejected > 0 && <RejectedRows key={`${feed} ${reason}`} feed={feed} reason={reason} remedy={remedy} />}
-        <Card title="Rows loaded" note="By day of loading, in UTC" width={5}>
+        <Card title="Rows loaded" note={`By day of loading, in UTC; ${ofWhat}`} width={5}>
           <Loads loads={ofFeed(found.freshness)} />
         </Card>
         <Card title="Recent runs" width={7}>

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useFigures } from "../../api/figures";
 import type { RejectReason } from "../../api/schema";
 import { Card } from "../../components/Card";
+import { Remedy } from "../../components/Remedy";
 import { Empty, Loaded } from "../../components/States";
 import { Named, Table } from "../../components/Table";
 import { count, finePercent, words } from "../../format";
@@ -9,18 +10,16 @@ import { setParameters } from "../../state/address";
 
 const PAGE = 6;
 
-/** Remedies put the names of settings between backticks. */
-function Remedy({ text }: { text: string }) {
-  const parts = [...text.matchAll(/`([^`]*)`|[^`]+/g)];
-  return (
-    <span className="muted">{parts.map((part) => (part[1] ? <code key={part.index}>{part[1]}</code> : part[0]))}</span>
-  );
-}
+const Advice = ({ text }: { text: string }) => (
+  <span className="muted">
+    <Remedy text={text} />
+  </span>
+);
 
 export function Reasons({ reasons, chosen }: { reasons: RejectReason[]; chosen?: string }) {
   if (!reasons.length) return <Empty title="No row was rejected" />;
-  const choose = ({ feed, reason }: RejectReason) =>
-    setParameters(reason === chosen ? { feed: "", reason: "" } : { feed, reason });
+  // Not its feed too, which would narrow the cards above, out of sight.
+  const choose = ({ reason }: RejectReason) => setParameters({ reason: reason === chosen ? "" : reason });
   return (
     <Table
       rows={reasons}
@@ -37,7 +36,7 @@ export function Reasons({ reasons, chosen }: { reasons: RejectReason[]; chosen?:
         },
         { title: "Rows", cell: (row) => count(row.lines) },
         { title: "Of the feed", cell: (row) => finePercent(row.share_of_landed) },
-        { title: "What to do", isText: true, isMinor: true, cell: (row) => <Remedy text={row.remedy ?? ""} /> },
+        { title: "What to do", isText: true, isMinor: true, cell: (row) => <Advice text={row.remedy ?? ""} /> },
       ]}
     />
   );
@@ -52,6 +51,9 @@ function fieldsOf(record: string): [string, unknown][] | undefined {
   }
 }
 
+// A broken line can itself be JSON, with anything in it.
+const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+
 function AsWritten({ record }: { record: string }) {
   const fields = fieldsOf(record);
   if (!fields) return <code>{record}</code>;
@@ -60,7 +62,7 @@ function AsWritten({ record }: { record: string }) {
       {fields.map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>
-          <dd>{value ? String(value) : <em>blank</em>}</dd>
+          <dd>{value ? shown(value) : <em>blank</em>}</dd>
         </div>
       ))}
     </dl>
@@ -70,10 +72,13 @@ function AsWritten({ record }: { record: string }) {
 export function RejectedRows({ feed, reason, remedy }: { feed?: string; reason?: string; remedy?: string | null }) {
   const [offset, setOffset] = useState(0);
   const page = useFigures("/api/rejects", { feed, reason, offset, limit: PAGE });
+  // Mending rows can take away the page that is on show.
+  const lastOffset = page.data && Math.max(0, Math.ceil(page.data.total / PAGE) - 1) * PAGE;
+  if (lastOffset !== undefined && offset > lastOffset) setOffset(lastOffset);
   const note = `${reason ? words(reason) : "Any reason"}, in ${feed ?? "any feed"}; the latest load first`;
   return (
     <Card title="Rejected rows" note={note} width={12} csv={["rejects", { feed, reason }]}>
-      {remedy && <Remedy text={remedy} />}
+      {remedy && <Advice text={remedy} />}
       <Loaded from={page}>
         {({ rows, total }) => (
           <>

@@ -1,0 +1,287 @@
+"""Lineage and Sync when things go wrong."""
+
+import csv
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from retail_lake.audit import runs
+from retail_lake.lake import open_lake
+from retail_lake.serve import serving, sync
+from tests.shop import HEADERS, Shop
+from tests.ui.pages import card, turn_to
+
+pytestmark = pytest.mark.slow
+
+BRIDGE, UNREAD = "From landed value to net revenue", "Files that were not read"
+SALE = "1,A,2,2025-09-01 10:00,10,1,UK,Leeds"
+CURRENCIES = ("£", "Euro", "__proto__", "<b>", "x" * 300)
+
+
+@pytest.fixture(scope="module")
+def troubled(tmp_path_factory):
+    """Two feeds and two months of sales, seven ambiguous dates and five odd currencies. Tests take a copy."""
+    shop = Shop(tmp_path_factory.mktemp("troubled"))
+    odd = [f"9{i},A,1,2025-09-03 10:00,7,1,UK,Leeds,{currency}" for i, currency in enumerate(CURRENCIES)]
+    shop.land("web/odd.csv", *odd, '{"a":{"toString":1}}', header=HEADERS["web"] + ",Currency")
+    shop.land("web/1.csv", SALE, *[f"2{i},A,1,03/10/2025 10:00,1,1,UK,Leeds" for i in range(7)])
+    shop.land("pos/1.csv", "1,A,1,2025-09-02 10:00,5,1,UK,York", "2,A,1,2025-10-02 10:00,3,1,UK,York")
+    shop.run()
+    return shop
+
+
+@pytest.fixture
+def copy(troubled, tmp_path):
+    return troubled.copy(tmp_path / "shop")
+
+
+@pytest.fixture
+def outages(page, complaints):
+    """For a test that stops its server under an open page."""
+    yield
+    page.close()
+    complaints[:] = [text for text in complaints if not text.startswith("Failed to load resource")]
+
+
+@contextmanager
+def served_by_the_command(*arguments):
+    command = [sys.executable, "-m", "retail_lake", "serve", "--port", "0", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+def panel(page):
+    return page.get_by_role("status", name="Sync")
+
+
+def press_sync(page):
+    page.get_by_role("button", name="Sync Data").click()
+    expect(page.get_by_role("list", name="Progress")).to_be_visible()
+
+
+def bridge_row(page, step):
+    return card(page, BRIDGE).get_by_role("row", name=step).get_by_role("cell")
+
+
+def with_currencies_as_written(shop):
+    """As the first release left them in the rejects."""
+    tables = open_lake(shop.settings).tables
+    for line, currency in enumerate(CURRENCIES, start=2):
+        values = {"currency": f"'{currency}'", "landed_amount": "7"}
+        tables.open("silver/rejects").update(values, predicate=f"file = 'web/odd.csv' AND line = {line}")
+    published = runs.RunLog.read(tables).published
+    runs.record(tables, replace(published, run_id=2, versions=tables.versions(published.versions)))
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_no_value_from_a_file_blanks_a_page(page, copy, is_old):
+    if is_old:
+        with_currencies_as_written(copy)
+    with serving(copy.settings, port=0) as server:
+        page.goto(server.url)
+        for title in ("Operations", "Customer", "Commercial", "Lineage"):
+            turn_to(page, title)
+            expect(page.get_by_role("alert")).to_have_count(0)
+        expect(bridge_row(page, "Net revenue").last).to_have_text("£28.00")
+        if is_old:
+            expect(card(page, BRIDGE).get_by_role("columnheader").nth(3)).to_have_text("web, unknown currency")
+            expect(bridge_row(page, "Landed").nth(3)).to_have_text("35.00")
+        page.get_by_role("button", name="Invalid currency").click()
+        expect(card(page, "Rejected rows").get_by_role("listitem")).to_contain_text(CURRENCIES)
+        page.get_by_role("button", name="Wrong field count").click()
+        expect(card(page, "Rejected rows").get_by_role("listitem")).to_contain_text(["toString"])
+        page.close()
+
+
+def test_nor_does_an_odd_name_date_or_amount(page, shop, outages):
+    names = ("__proto__", "constructor", "`<img src=x>", "\u202e\x00\U0001f600", "x" * 2000)
+    times = ("0001-01-01 00:00", "0000-00-00", "9999-12-31 23:59", "+20250-01-01", "1900-01-01 00:00")
+    amounts = ("NaN", "Infinity", "1e400", "9" * 13, "9" * 40)
+    lines = [f"{name},{name},1,2025-09-01 10:00,1,{name},{name},{name}" for name in names]
+    lines += [f"1{i},A,{quantity},{time},1,1,UK,Leeds" for i, time in enumerate(times) for quantity in (1, "x")]
+    lines += [f"2{i},A,{amount},2025-09-01 10:00,{amount},1,UK,Leeds" for i, amount in enumerate(amounts)]
+    shop.land("web/1.csv", *lines)
+    shop.land("inventory/1.csv", *[f"{name},{name},INWARD,1,2025-09-01 10:00,{name}" for name in names])
+    shop.land("products/1.csv", *[f"{name},{name},{name}" for name in names])
+    shop.run()
+    with serving(shop.settings, port=0) as server:
+        page.goto(f"{server.url}/?range=all")
+        for title in ("Operations", "Customer", "Commercial", "Lineage"):
+            turn_to(page, title)
+            expect(page.get_by_role("alert")).to_have_count(0)
+        expect(card(page, BRIDGE)).to_contain_text("Nothing is unexplained.")
+
+
+def test_a_card_that_throws_fails_alone(page, url, complaints):
+    def with_no_date(route):
+        answer = route.fetch().json()
+        answer["freshness"][-1]["load_day"] = "never"
+        route.fulfill(json=answer)
+
+    page.route("**/api/kpi/lineage-stats", with_no_date)
+    page.goto(f"{url}/lineage")
+    expect(card(page, "Rows loaded").get_by_role("alert")).to_contain_text("Could not show this")
+    expect(bridge_row(page, "Net revenue").last).to_have_text("£128.00")
+    expect(page.get_by_role("alert")).to_have_count(1)
+    page.get_by_role("combobox", name="Feed").select_option("pos")
+    expect(card(page, "Rows loaded").locator("canvas")).to_be_visible()
+    complaints[:] = [text for text in complaints if "Invalid time value" not in text]
+
+
+def test_a_sync_uses_the_settings_file_as_it_is_now_and_the_page_of_rejects_follows(page, copy, outages):
+    file = copy.root / "own.yml"
+    file.write_text("lake: elsewhere\nlanding: landing")
+    with served_by_the_command("--config", file, "--lake", copy.lake, "--engine", "sail") as url:
+        page.goto(f"{url}/lineage")
+        rejected = card(page, "Rejected rows")
+        rejected.get_by_role("button", name="Next").click()
+        expect(rejected).to_contain_text("7\u201312 of 13")
+
+        file.write_text("lake: elsewhere\nlanding: landing\nfeeds: {web: {date_ordr: dmy}}")
+        page.get_by_role("button", name="Sync Data").click()
+        expect(panel(page)).to_contain_text("did you mean date_order?")
+
+        file.write_text("lake: elsewhere\nlanding: landing\ndelivery_promise_days: 9\nfeeds: {web: {date_order: dmy}}")
+        press_sync(page)
+        expect(panel(page)).to_contain_text("Published run 2")
+        expect(rejected).to_contain_text("1\u20136 of 6")
+        expect(bridge_row(page, "Net revenue").last).to_have_text("£35.00")
+        assert page.request.get(f"{url}/api/kpi/operations-metrics").json()["promise_days"] == 9
+
+        press_sync(page)
+        expect(panel(page)).to_contain_text("Nothing new has landed.")
+    assert not (copy.root / "elsewhere").exists()
+
+
+def test_files_that_are_not_read_stay_on_the_page_until_they_are(page, copy, outages):
+    copy.land("october.csv", "30,A,1,2025-10-20 10:00,100,1,UK,Leeds", header=HEADERS["web"])
+    with serving(copy.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage")
+        expect(page.get_by_text("Every row is accounted for.")).to_be_visible()
+        press_sync(page)
+        expect(panel(page).get_by_role("heading")).to_have_text("Sync finished, and needs a look")
+        expect(panel(page)).to_contain_text(re.compile(r"Skipped october\.csv: .* move it to web/ in landing"))
+
+        copy.land("pos/broken.csv", "1,2", header="some,thing")
+        press_sync(page)
+        expect(panel(page)).to_contain_text("Refused pos/broken.csv")
+
+    assert copy.run().status == "nothing_new"
+    with serving(copy.settings, port=0) as server:
+        page.goto(server.url)
+        expect(page.get_by_role("note")).to_contain_text("2 files in landing went unread")
+        page.get_by_role("link", name="See which").click()
+        expect(card(page, UNREAD).get_by_role("listitem")).to_contain_text(["pos/broken.csv", "move it to web/"])
+        expect(card(page, "From landing to gold")).to_contain_text("leave out what was not read of 2 files")
+
+        (copy.landing / "pos/broken.csv").unlink()
+        copy.run()
+        expect(card(page, UNREAD).get_by_role("listitem")).to_contain_text(["october.csv"])
+        expect(card(page, UNREAD).get_by_role("listitem")).to_have_count(1)
+        (copy.landing / "october.csv").rename(copy.landing / "web/october.csv")
+        copy.run()
+        expect(page.get_by_text("Every row is accounted for.")).to_be_visible()
+        expect(card(page, UNREAD)).to_have_count(0)
+
+
+def test_so_does_a_sheet_that_is_not_read(page, shop, outages):
+    def export(quantity_in_october):
+        workbook = openpyxl.Workbook()
+        for title, quantity, sale in (("September", "Quantity", SALE), ("October", quantity_in_october, f"1{SALE}")):
+            sheet = workbook.create_sheet(title)
+            sheet.append(HEADERS["web"].replace("Quantity", quantity).split(","))
+            sheet.append(sale.split(","))
+        workbook.save(shop.landing / "web/autumn.xlsx")
+
+    (shop.landing / "web").mkdir()
+    export("Qty")
+    assert [shop.run().status for _ in range(2)] == ["published", "nothing_new"]
+    with serving(shop.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage")
+        expect(card(page, UNREAD)).to_contain_text(re.compile(r"web/autumn\.xlsx.*Read in part.*October.*Quantity"))
+        export("Quantity")
+        press_sync(page)
+        expect(bridge_row(page, "Net revenue").last).to_have_text("£40.00")
+        expect(card(page, UNREAD)).to_have_count(0)
+
+
+def test_they_are_shown_before_anything_is_published_too(page, shop, outages):
+    shop.land("web/broken.csv", "1,2", header="some,thing")
+    shop.run()
+    with serving(shop.settings, port=0) as server:
+        page.goto(server.url)
+        expect(card(page, UNREAD)).to_contain_text("web/broken.csv")
+
+
+def test_filters_show_and_hold_for_downloads(page, troubled, outages):
+    def downloaded(title, *columns):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download CSV: {title}").click()
+        rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+        return [tuple(row[column] for column in columns) for row in rows]
+
+    with serving(troubled.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage?month=2025-09")
+        expect(page.get_by_role("combobox", name="Month")).to_have_value("2025-09-01")
+        expect(bridge_row(page, "Net revenue")).to_have_text(["Net revenue", "£5.00", "£20.00", "£25.00"])
+
+        page.get_by_role("button", name="Ambiguous date").click()
+        expect(card(page, "Rejected rows")).to_contain_text("of 7")
+        expect(bridge_row(page, "Net revenue")).to_have_count(4)
+
+        page.get_by_role("combobox", name="Feed").select_option("pos")
+        expect(card(page, BRIDGE)).to_contain_text("pos only")
+        assert downloaded(BRIDGE, "month", "feed", "net_revenue") == [("2025-09-01", "pos", "5.0000")]
+        assert downloaded("From landing to gold", "feed") == [("pos",)]
+        assert downloaded("Why rows were rejected", "feed") == []
+        page.get_by_role("button", name="Reset").click()
+        expect(bridge_row(page, "Net revenue").last).to_have_text("£28.00")
+
+
+def test_syncing_and_another_run_under_way_both_end(page, shop, outages, monkeypatch):
+    with serving(shop.settings, port=0) as server:
+        page.goto(server.url)
+        with open_lake(shop.settings).writing():
+            press_sync(page)
+            expect(panel(page)).to_contain_text("Another run is under way")
+        expect(panel(page).get_by_role("heading")).to_have_text("The other run has ended")
+
+        monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
+        press_sync(page)
+    expect(panel(page).get_by_role("heading")).to_have_text("The server stopped answering")
+    expect(page.get_by_role("button", name="Sync Data")).to_be_visible()
+
+
+def test_the_panel_shows_a_runs_alarms_and_notes(page, shop, outages, monkeypatch):
+    remarks = "{'alarms': ['Look at `invoice_scope`.'], 'notes': ['3 rows changed day.']}"
+    code = (
+        "from retail_lake import cli, pipeline; from retail_lake.audit.report import RunReport\n"
+        f"pipeline.run = lambda *_, **__: RunReport({{}}, 'published', 1, **{remarks}); cli.main()"
+    )
+    monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", code, "run", "--json", "--config"))
+    with serving(shop.settings, port=0) as server:
+        page.goto(server.url)
+        press_sync(page)
+        expect(panel(page).locator("p")).to_contain_text(["Published", "Look at invoice_scope.", "3 rows changed day."])
+
+
+def test_the_panel_and_the_page_explain_an_error_that_was_not_foreseen(page, shop, outages, monkeypatch):
+    code = "from retail_lake import bronze, cli\ndef ingest(*_, **__): assert False\nbronze.ingest = ingest; cli.main()"
+    monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", code, "run", "--json", "--config"))
+    shop.land("web/1.csv", SALE)
+    shop.land("pos/1.csv", SALE)
+    with serving(shop.settings, port=0) as server:
+        page.goto(server.url)
+        press_sync(page)
+        said = re.compile(r"AssertionError: raised in ingest .* step bronze/web\. .* of web \(web/1\.csv\)\. .*\.log\.")
+        expect(panel(page)).to_contain_text(said)
+        expect(page.get_by_role("alert")).to_contain_text(said)
