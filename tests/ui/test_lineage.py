@@ -285,3 +285,17 @@ def test_the_panel_and_the_page_explain_an_error_that_was_not_foreseen(page, sho
         said = re.compile(r"AssertionError: raised in ingest .* step bronze/web\. .* of web \(web/1\.csv\)\. .*\.log\.")
         expect(panel(page)).to_contain_text(said)
         expect(page.get_by_role("alert")).to_contain_text(said)
+
+
+def test_a_killed_sync_is_listed_as_interrupted_after_the_next(page, shop, outages, monkeypatch):
+    code = "import os; from retail_lake import cli, pipeline as p\np.take_arrivals = lambda *_: os.kill(os.getpid(), 9)"
+    shop.land("web/1.csv", SALE)
+    with serving(shop.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage")
+        with monkeypatch.context() as patch:
+            patch.setattr(sync, "COMMAND", (sys.executable, "-c", f"{code}\ncli.main()", "run", "--config"))
+            press_sync(page)
+            expect(panel(page)).to_contain_text("The run was stopped (status -9)")
+        shop.run()
+        expect(card(page, "Recent runs").get_by_role("row")).to_contain_text(["Published", "Interrupted"])
+        expect(page.get_by_role("alert")).to_have_count(0)

@@ -1,5 +1,6 @@
 import type { FeedLineage, LoadDay, RunRecord } from "../../api/schema";
 import { Chart } from "../../components/Chart";
+import { Remedy } from "../../components/Remedy";
 import { Empty } from "../../components/States";
 import { Table } from "../../components/Table";
 import { ago, count, decimal, instant, NONE, shortCount, shortDay, weekday, words } from "../../format";
@@ -56,7 +57,7 @@ function Result({ run: { status, error, refused_files } }: { run: RunRecord }) {
       {words(status)}
       {remarks.map((remark) => (
         <span key={remark} className="detail below">
-          {remark}
+          <Remedy text={remark} />
         </span>
       ))}
     </>
@@ -72,7 +73,7 @@ export function Runs({ runs }: { runs: RunRecord[] }) {
         { title: "Run", isText: true, cell: (row) => row.run_id },
         { title: "Command", isText: true, isMinor: true, cell: (row) => row.command },
         { title: "Result", isText: true, cell: (row) => <Result run={row} /> },
-        { title: "Started", cell: (row) => instant(row.started_at) },
+        { title: "Started", isText: true, cell: (row) => instant(row.started_at) },
         {
           title: "Seconds",
           isMinor: true,
