@@ -47,5 +47,6 @@ def new_lake(released):
     shop = released()
     shutil.rmtree(shop.lake)
     story.fourth_week(shop.landing)
+    story.date_the_growing_file_by_its_start(shop.landing)
     retail_lake.withdraw(shop.settings, story.WITHDRAWN)
     return shop

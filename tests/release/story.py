@@ -1,6 +1,7 @@
 """The files of the pinned lake, week by week. Each invoice is one case.
 
 A file's time is later than that of every file before it, so one run over the whole folder takes them in the same order.
+The file that grows is the exception.
 The first three weeks are in `lake.tar.xz`, and changing them here has no effect until that is made again.
 """
 
@@ -176,3 +177,9 @@ def fourth_week(landing):
     week.land("products/more.csv", "StockCode,Name,Category,Cost", "C,Box kite,Toys,6")
     week.land("inventory/week4.csv", STOCK, "L6,C,INWARD,9,2025-03-24,W2")
     week.land("shipments/week4.csv", PARCELS, "1006,2025-03-11,2025-03-24,UK")
+
+
+def date_the_growing_file_by_its_start(landing):
+    """Otherwise a new lake would take all of it last, after the files that correct its first lines."""
+    started = (landing / "products/list.csv").stat().st_mtime + 60
+    os.utime(landing / GROWING, (started, started))

@@ -68,6 +68,40 @@ def test_what_the_release_did_and_left_undone_holds(carried_on):
     assert revenue(carried_on, "shop_de", "1001", "UNRATED") == {"1001": 10, "UNRATED": 9}
 
 
+def test_the_bills_that_the_release_took_for_one_are_two_orders(carried_on):
+    query = "SELECT invoice_id, count(DISTINCT _order_key), sum(amount) FROM fact_sales WHERE feed = 'pos' GROUP BY ALL"
+    assert {("1", 2, 30), ("4", 2, 17)} <= {*carried_on.rows(query)}
+
+
+def test_the_money_that_the_release_misread_is_restated(carried_on):
+    assert revenue(carried_on, "web", "PERCENT", "EURO") == {"PERCENT": 90}
+    [reasons] = carried_on.rows("SELECT reasons::VARCHAR FROM rejects WHERE contains(record::VARCHAR, 'EURO')")
+    assert "currency" in reasons
+    assert revenue(carried_on, "shopify", "#1", "#2") == {"#1": 45, "#2": 93}
+
+
+def test_the_files_that_are_read_again_do_not_undo_their_corrections(carried_on):
+    query = "SELECT invoice_id, product_id, amount, customer_id FROM sales WHERE invoice_id SIMILAR TO 'BOOK.|RATED'"
+    assert sorted(carried_on.rows(query)) == [
+        ("BOOK1", "A", 90, "7"),  # Its discount is a cell shown as 10%.
+        ("BOOK1", "B", 40, "7"),  # Its invoice, date and customer are merged cells.
+        ("BOOK2", "A", 60, "7"),  # Corrected by a later file.
+        ("RATED", "A", 50, "6"),  # Likewise.
+        ("RATED", "B", 80, "6"),  # The release left DiscountRate out.
+    ]
+
+
+def test_composed_and_decomposed_letters_become_one_product_and_place(carried_on):
+    assert carried_on.rows("SELECT product_id FROM dim_product WHERE product_id LIKE 'CAF%'") == ["CAFÉ"]
+    assert carried_on.rows("SELECT city FROM dim_customer WHERE customer_id = '5'") == ["München"]
+
+
+def test_the_users_columns_keep_their_names_and_meaning(carried_on):
+    query = "SELECT order_key, DiscountRate, amount FROM fact_sales WHERE feed = 'outlet' ORDER BY ALL"
+    assert carried_on.rows(query) == [("K-1", "0.25", 100), ("K-1", "0.5", 100), ("K-2", "staff", 100)]
+    assert carried_on.rows("SELECT count(DISTINCT _order_key) FROM fact_sales WHERE feed = 'outlet'") == [2]
+
+
 def killed_and_run_again(released, new_lake, commits):
     """False if the first run has fewer commits than that."""
     shop = released()
