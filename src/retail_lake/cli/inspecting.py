@@ -34,11 +34,14 @@ def inspect(
         _say_reading(found)
     for finding in found.findings:
         say(f"- {finding}", "yellow")
+    if found.not_tested:
+        say(f"- Not tested: {'; '.join(found.not_tested)}. After a run, see `rejects` and `reconcile`.")
     if found.settings:
         say("\nNothing was changed. Check these settings and paste them; a commented one is yours to decide.\n", "bold")
         say(found.settings.rstrip())
     elif not found.findings:
-        say(f"It needs no more settings. Put it with the files of the feed {found.feed}.", "bold")
+        verdict = "Nothing is amiss in what was tested" if found.not_tested else "It needs no more settings"
+        say(f"{verdict}. Put it with the files of the feed {found.feed}.", "bold")
 
 
 def _say_reading(found: inspection.Inspection) -> None:

@@ -6,21 +6,22 @@ from dataclasses import dataclass
 from retail_lake.config import Feed, Settings
 from retail_lake.config.preset import presets
 from retail_lake.feeds import KINDS
-from retail_lake.inspection.advice import Advice
+from retail_lake.inspection.advice import Advice, followed
 from retail_lake.inspection.names import likely_columns, named
 from retail_lake.intake.headers import chosen_spellings, match_key, missing
 
 # When each kind's rows happened.
 TIME_ROLES = ("sold_at", "moved_at", "shipped_at")
+TIMES_OF_DAY = ("time", "order time", "transaction time", "sale time", "bill time", "invoice time", "time of day")
 
 
 @dataclass(frozen=True)
 class Match:
-    """`feed` has the advice applied."""
-
     feed: Feed
     advice: list[Advice]
     fit: tuple[int, ...]
+    # Those of our columns that the advice maps only by the likeness of their names.
+    guessed: tuple[str, ...] = ()
 
 
 def headers_of(feed: Feed, fields: Sequence[str]) -> dict[str, str]:
@@ -34,25 +35,30 @@ def as_name(header: str) -> str:
     return '"' + header.replace('"', '""') + '"'
 
 
+def without_column(feed: Feed, fields: Sequence[str], ours: str) -> list[Advice]:
+    """The settings that keep one of our columns empty. A header with our name for it is read unless it is derived."""
+    unmapped = [Advice("", "columns", {ours: None})] if ours in feed.columns else []
+    is_still_read = ours in feed.derive or ours in headers_of(followed(feed, unmapped), fields)
+    return [*unmapped, *[Advice("", "derive", {ours: "NULL"})] * is_still_read]
+
+
 def _with_likely_columns(feed: Feed, fields: Sequence[str]) -> Match:
     kind, exact = KINDS[feed.kind], headers_of(feed, fields)
     free = [field for field in fields if field not in exact.values()]
     likely = {} if feed.preset else likely_columns(feed, free, exact)
-    derive, advice = {}, []
+    advice = []
     when = next((kind.columns[role] for role in TIME_ROLES if role in kind.columns), "")
-    day, time = (exact | likely).get(when), named(free, ("time", "order time", "transaction time", "time of day"))
+    day, time = (exact | likely).get(when), named(free, TIMES_OF_DAY)
     if day and time and when not in (*feed.columns, *feed.derive):
         likely.pop(when, None)
-        derive = {**feed.derive, when: f"concat({as_name(day)}, ' ', {as_name(time)})"}
+        derive = {when: f"concat({as_name(day)}, ' ', {as_name(time)})"}
         advice.append(Advice(f"The date is in `{day}` and the time in `{time}`.", "derive", derive))
-    columns = {**feed.columns, **likely}
-    if likely:
-        finding = f"Matched only by the likeness of their names, so check them: {', '.join(likely)}."
-        advice.insert(0, Advice(finding, "columns", columns))
-    wider = feed.model_copy(update={"columns": columns, "derive": derive or feed.derive})
+    advice = [Advice("", "columns", likely), *advice] if likely else advice
+    wider = followed(feed, advice)
     lacking = len(missing(fields, wider.source))
     score = len(set(headers_of(wider, fields).values())) - 2 * lacking
-    return Match(wider, advice, (bool(feed.expressions) and not missing(fields, feed.source), score, len(exact)))
+    fit = (bool(feed.expressions) and not missing(fields, feed.source), score, len(exact))
+    return Match(feed, advice, fit, (*likely,))
 
 
 def preset_feeds(settings: Settings) -> Iterator[Feed]:

@@ -1,18 +1,20 @@
 """What in a sample would be read without complaint, and give a wrong figure."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from retail_lake.config import Feed
-from retail_lake.feeds import KINDS, MOVEMENT_TYPES
+from retail_lake.feeds import MOVEMENT_TYPES
 from retail_lake.inspection.advice import Advice
+from retail_lake.inspection.keys import invoices
+from retail_lake.inspection.lines import Lines
 from retail_lake.inspection.matching import as_name
-from retail_lake.inspection.sample import Sample
 from retail_lake.inspection.values import first_like
-from retail_lake.intake.headers import match_key
 
 OF_AN_ORDER = ("sold_at", "customer_id", "country", "city", "currency", "store")
-NEGATIVE = re.compile(r"^[-(\u2212\u2013].|\d-$")
+NOBODY = re.compile(r"0+|-\d|(GUEST|WALK.?IN|ANONYMOUS|ANON|CASH|NO)(.?(CUSTOMER|SALE))?")
+# One customer with this share of so many orders is more likely the till's name for nobody.
+SHARE_OF_NOBODY, ENOUGH_ORDERS = 0.2, 50
 FEES = re.compile(r"(?i)post(age)?|shipping|delivery|carriage|freight|bank charges|(\w* ?)fee")
 MOVEMENTS = {
     "INWARD": r"in|inbound|receipt|receive[ds]?|goods in|purchase",
@@ -34,50 +36,58 @@ def _is_on_first_lines_only(invoices: Sequence[str], values: Sequence[str]) -> b
     return on_a_first_line and has_later_lines
 
 
-def about_sales(feed: Feed, sample: Sample, headers: Mapping[str, str], unused: Sequence[str]) -> Iterator[Advice]:
-    """`headers` are by role."""
-    names, invoices = KINDS[feed.kind].columns, sample.values(headers.get("invoice_id"))
-    filled = {name for key in map(match_key, feed.order_columns) for name in feed.ours_spelt(key)}
-    unfilled = [role for role in OF_AN_ORDER if role in headers and names[role] not in filled]
-    if once := [names[role] for role in unfilled if _is_on_first_lines_only(invoices, sample.values(headers[role]))]:
+def about_order_columns(lines: Lines) -> Iterator[Advice]:
+    def is_given_once(role: str) -> bool:
+        return lines.has(role) and _is_on_first_lines_only(lines.ids("invoice_id"), lines.texts(role))
+
+    if once := [lines.names[role] for role in OF_AN_ORDER if is_given_once(role)]:
         finding = f"Only an invoice's first line has {', '.join(once)}."
-        yield Advice(finding, "order_columns", [*feed.order_columns, *once])
-    is_a_return = re.compile(feed.return_pattern, re.IGNORECASE).search
-    quantities = zip(invoices, sample.values(headers.get("quantity")), strict=False)
-    negative = sum(bool(NEGATIVE.search(quantity)) and not is_a_return(invoice) for invoice, quantity in quantities)
-    if negative and feed.negative_quantity == "reject":
-        finding = f"Lines with a negative quantity outside a return's invoice would be rejected ({negative:,} here)."
-        yield Advice(f"{finding} Are they returns?", "negative_quantity", "return", is_open=True)
-    codes = sample.distinct([headers.get("product_id", "")])
-    if not feed.non_product_codes and (fees := [*filter(FEES.fullmatch, codes)][:MOST_NAMED]):
+        yield Advice(finding, "order_columns", [*lines.feed.order_columns, *once])
+
+
+def about_customers(lines: Lines) -> Iterator[Advice]:
+    if not lines.is_known("customer_id"):
+        return
+    feed, of_each_order = lines.feed, dict(zip(invoices(lines), lines.ids("customer_id"), strict=True))
+    orders = Counter(id_ for id_ in of_each_order.values() if id_ and id_ not in feed.anonymous_customers)
+    nobodies = [id_ for id_, _ in orders.most_common() if NOBODY.fullmatch(id_)][:MOST_NAMED]
+    for id_, count in [(id_, orders[id_]) for id_ in nobodies[:1]] or orders.most_common(1):
+        is_common = count >= SHARE_OF_NOBODY * len(of_each_order) and len(of_each_order) >= ENOUGH_ORDERS
+        if nobodies or (is_common and len(orders) > 2 / SHARE_OF_NOBODY and not lines.is_personal("customer_id")):
+            finding = (
+                f"The customer `{id_}` has {count:,} of {len(of_each_order):,} orders, and seems to mean a walk-in."
+            )
+            # Where customers are numbered from 0, the first is no busier than the rest.
+            is_sure = bool(nobodies) and (not id_.isdigit() or count == max(orders.values()))
+            yield Advice(finding, "anonymous_customers", [*feed.anonymous_customers, *(nobodies or [id_])], not is_sure)
+
+
+def about_fees(lines: Lines) -> Iterator[Advice]:
+    codes = lines.written(filter(lines.is_known, ["product_id"]))
+    if not lines.feed.non_product_codes and (fees := [*filter(FEES.fullmatch, codes)][:MOST_NAMED]):
         yield Advice(f"These codes may be no products: {', '.join(fees)}.", "non_product_codes", fees, is_open=True)
-    if not feed.preset:
-        yield from _about_unused(feed, sample, unused)
 
 
-def _about_unused(feed: Feed, sample: Sample, unused: Sequence[str]) -> Iterator[Advice]:
-    def like(pattern: str) -> str | None:
-        return first_like(f"(?i){pattern}", unused)
-
-    if discount := like("discount"):
-        yield Advice(f"`{discount}` is not taken off revenue. Map it in `columns` as LineDiscount or OrderDiscount.")
-    if refund := like("refund"):
+def about_unused_columns(lines: Lines) -> Iterator[Advice]:
+    feed, unused = lines.feed, () if lines.feed.preset else lines.unused
+    if refund := first_like("(?i)refund", unused):
         yield Advice(f"`{refund}` is not taken off revenue. If it is an order's total, map it as OrderRefund.")
-    if not feed.prices_include_tax and (tax := like(r"tax|\b(vat|gst)")):
+    if not feed.prices_include_tax and (tax := first_like(r"(?i)tax|\b(vat|gst)", unused)):
         finding = f"If prices include the tax in `{tax}`, say so, and map it in `columns` as LineTax or OrderTax."
         yield Advice(finding, "prices_include_tax", True, is_open=True)
     for status in (header for header in unused if re.search("(?i)status|state", header) and not feed.exclude):
-        if value := first_like(r"(?i)^(void\w*|cancel\w*|test)$", sample.distinct([status])):
+        if value := first_like(r"(?i)^(void\w*|cancel\w*|test)$", lines.sample.distinct([status])):
             condition = f"lower({as_name(status)}) = '{value.lower()}'"
             yield Advice(f"Lines whose `{status}` is `{value}` would count as sales.", "exclude", condition, True)
             return
 
 
-def about_movements(feed: Feed, values: Sequence[str]) -> Iterator[Advice]:
+def about_movement_types(lines: Lines) -> Iterator[Advice]:
+    feed, values = lines.feed, lines.written(filter(lines.is_known, ["movement_type"]))
     unknown = sorted({value.upper() for value in values} - {*MOVEMENT_TYPES, *feed.movement_types})[:MOST_NAMED]
     likely = {name: ours for name in unknown for ours, like in MOVEMENTS.items() if re.fullmatch(like, name.lower())}
     if likely:
         finding = f"Matched only by their names, so check these movement types: {', '.join(likely)}."
-        yield Advice(finding, "movement_types", {**feed.movement_types, **likely})
+        yield Advice(finding, "movement_types", likely)
     if others := [name for name in unknown if name not in likely]:
         yield Advice(f"Say in `movement_types` which of {', '.join(MOVEMENT_TYPES)} these are: {', '.join(others)}.")

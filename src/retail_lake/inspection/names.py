@@ -8,23 +8,21 @@ from retail_lake.intake.headers import match_key
 
 # By role, best first. Each kind's own name for the role is tried too.
 _WRITTEN = {
-    "invoice_id": "order number, order no, order id, invoice number, invoice id, receipt number, receipt no, "
-    "receipt id, transaction id, bill number, order ref, order reference, order, invoice, receipt, ticket",
-    "product_id": "sku, product sku, item sku, product code, product id, item id, item number, article number, "
-    "barcode, ean, upc",
+    "invoice_id": "order, invoice, receipt, ticket",
+    "product_id": "barcode, ean, upc",
     "description": "product name, item name, product title, product, item, title",
-    "quantity": "units, units sold, quantity sold, quantity ordered",
+    "quantity": "units, units sold, quantity sold, quantity ordered, order quantity, transaction qty",
     "sold_at": "order date, sale date, transaction date, created at, date time, timestamp, date, day",
     "unit_price": "item price, price each, price per unit, selling price, price",
-    "amount": "line total, net amount, net sales, item total",
-    "customer_id": "customer number, customer no, loyalty number, loyalty card, member id",
+    "amount": "line total, line item amount, line item total, net amount, net sales, item total",
+    "customer_id": "loyalty card",
     "country": "shipping country, ship country",
     "city": "shipping city, ship city, town",
     "unit_cost": "unit cost, cost per item",
     "currency": "currency code",
-    "store": "store, store code, store name, branch, location",
-    "line_id": "line number, line no, line item id",
-    "discount": "item discount",
+    "store": "store, shop, outlet, branch, store name, shop name, outlet name, branch name, location, store location",
+    "line_id": "line item, order line",
+    "cashier_id": "cashier",
     "tax": "item tax, line vat",
     "tax_rate": "tax rate, vat rate",
     "pay_mode": "payment method, payment type, tender",
@@ -39,13 +37,35 @@ _WRITTEN = {
     "ordered_at": "order date, ordered at",
     "shipped_at": "shipped at, ship date, shipped date, dispatch date, despatch date, shipped",
     "delivered_at": "delivered at, delivery date, delivered date, delivered",
-    "name": "product name, item name, title, description",
+    "name": "product name, item name, title, product, item, description",
     "category": "product category, product type, department",
 }
+# An id's header is the name of its thing with one of these after it. Those come before the names above.
+_ID_WORDS = ("number", "no", "id", "key", "code", "ref", "reference", "num", "nbr")
+_THINGS = {
+    "invoice_id": "order, invoice, receipt, transaction, bill, ticket, sales order, sale, txn",
+    "product_id": "sku, product, item, article, stock",
+    "customer_id": "customer, client, loyalty, member, cust",
+    "store": "store, shop, outlet, sales outlet, branch, site, location",
+    "line_id": "line, line item, order line, invoice line, sales order line",
+    "cashier_id": "cashier, staff, clerk, operator",
+    "warehouse_code": "warehouse",
+    "shipment_id": "shipment, parcel",
+}
+_BEFORE_ANY_ID = {"product_id": "sku, product sku, item sku"}
+
+
+def _listed(names: dict[str, str], role: str) -> list[str]:
+    return names[role].split(", ") if role in names else []
+
+
+# A discount is not among them: its values say whether it is money or a rate.
 OTHER_NAMES = {
     role: [
         *(kind.columns[role] for kind in KINDS.values() if role in kind.columns),
-        *filter(None, _WRITTEN.get(role, "").split(", ")),
+        *_listed(_BEFORE_ANY_ID, role),
+        *(f"{thing} {word}" for thing in _listed(_THINGS, role) for word in _ID_WORDS),
+        *_listed(_WRITTEN, role),
     ]
     for role in {role for kind in KINDS.values() for role in kind.columns}
 }

@@ -1,30 +1,54 @@
-"""What a sample's dates and numbers leave ambiguous."""
+"""The settings that a sample's dates and numbers need."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 
-from retail_lake.config import Feed
 from retail_lake.inspection.advice import Advice
+from retail_lake.inspection.lines import DATES, NUMBERS, Lines, number_or_fault, time_or_fault
 
-NUMERIC_DATE = re.compile(r"(?:[A-Za-z]+[.,]* )?(\d\d?)[-/. ]+(\d\d?)[-/. ]+(?:\d{4}|\d\d)(?![\d:])")
-CURRENCIES = {"£": ("GBP",), "€": ("EUR",), "₹": ("INR",), "¥": ("JPY", "CNY"), "$": ("USD", "CAD", "AUD", "NZD")}
+# In the order in which they are tried, since digits that spell a time would also pass for an epoch.
+DATE_FORMATS = {
+    "yyyyMMddHHmmss": "a date and time with nothing between their parts",
+    "yyyyMMddHHmm": "a date and time with nothing between their parts",
+    "epoch": "a count of seconds or milliseconds since 1970",
+    "excel": "a spreadsheet's number for a date",
+}
 
 
 def first_like(pattern: str, values: Iterable[str]) -> str | None:
     return next(filter(re.compile(pattern).search, values), None)
 
 
-def about_dates(feed: Feed, values: Sequence[str]) -> Iterator[Advice]:
-    is_tills_own = re.compile(r"\d\d?-\d\d?-\d{4}").match if feed.kind == "pos" else lambda _: None
-    numeric = [found for value in values if (found := NUMERIC_DATE.match(value))]
+def _is_read(text: str, date_order: str | None = None, date_format: str | None = None) -> bool:
+    return isinstance(time_or_fault(text, date_order, date_format), datetime)
+
+
+def about_date_format(lines: Lines) -> Iterator[Advice]:
+    written = lines.written(filter(lines.is_known, DATES))
+    unread = [text for text in written if time_or_fault(text, None) == "invalid" and not _is_read(text, "dmy")][:1000]
+    for date_format, meaning in DATE_FORMATS.items() if not lines.feed.date_format else ():
+        read = [text for text in unread if _is_read(text, None, date_format)]
+        if 2 * len(read) > len(unread):
+            finding = (
+                f"`{read[0]}` looks like {meaning}, and would be {time_or_fault(read[0], None, date_format):%Y-%m-%d}."
+            )
+            # A few among ordinary dates may as well be slips.
+            yield Advice(finding, "date_format", date_format, is_open=2 * len(read) < min(len(written), 1000))
+            return
+
+
+def about_date_order(lines: Lines) -> Iterator[Advice]:
+    feed = lines.feed
+    numeric = [text for text in lines.written(DATES) if time_or_fault(text, None, feed.date_format) == "ambiguous"]
     # For each order, a date that only it can read.
     only = {
-        order: found.string
-        for order, day in (("dmy", 1), ("mdy", 2))
-        for found in numeric
-        if 12 < int(found[day]) <= 31
+        order: example
+        for order, other in (("dmy", "mdy"), ("mdy", "dmy"))
+        if (example := next((text for text in numeric if _is_read(text, order) and not _is_read(text, other)), None))
     }
-    assumed = feed.date_order or ("dmy" if all(is_tills_own(found.string) for found in numeric) else None)
+    is_tills_own = feed.kind == "pos" and all(time_or_fault(t, None, is_till=True) != "ambiguous" for t in numeric)
+    assumed = feed.date_order or ("dmy" if is_tills_own else None)
     if len(only) == 2:
         yield Advice(f"It has both `{only['dmy']}` and `{only['mdy']}`: no one order reads them. Export it again.")
     elif only and assumed not in only:
@@ -32,30 +56,29 @@ def about_dates(feed: Feed, values: Sequence[str]) -> Iterator[Advice]:
         first = "day" if order == "dmy" else "month"
         yield Advice(f"Dates need `date_order`, and `{example}` has the {first} first.", "date_order", order)
     elif numeric and not assumed:
-        finding = f"`{numeric[0].string}` may have the day first (dmy) or the month (mdy), and no date here settles it."
+        finding = f"`{numeric[0]}` may have the day first (dmy) or the month (mdy), and no date here settles it."
         yield Advice(finding, "date_order", "dmy", is_open=True)
-    if serial := first_like(r"^\d{5}([.,]\d+)?$", values):
-        yield Advice(f"`{serial}` is a spreadsheet's number for a date, and is not read. Format the column as a date.")
-    if feed.timezone == "UTC" and (zoned := first_like(r":\d\d(\.\d+)? ?(Z|UTC|GMT|[-+]\d\d:?\d*)$", values)):
-        finding = f"Times such as `{zoned}` are moved to UTC. Name the shop's zone, or some fall in the wrong month."
-        yield Advice(finding, "timezone", "Europe/London", is_open=True)
 
 
-def about_numbers(feed: Feed, values: Sequence[str], separator: str | None) -> Iterator[Advice]:
-    marks = "," if separator == "," else ".,"
-    if not feed.decimal and (doubtful := first_like(rf"^[^\d.,]*[1-9]\d{{0,2}}[{marks}]\d{{3}}\D*$", values)):
+def about_timezone(lines: Lines) -> Iterator[Advice]:
+    feed = lines.feed
+    for text in lines.written(DATES) if feed.timezone == "UTC" else ():
+        if isinstance(time := time_or_fault(text, feed.date_order, feed.date_format), datetime) and time.tzinfo:
+            finding = f"Times such as `{text}` are moved to UTC. Name the shop's zone, or some fall in the wrong month."
+            yield Advice(finding, "timezone", "Europe/London", is_open=True)
+            return
+
+
+def about_decimal_mark(lines: Lines) -> Iterator[Advice]:
+    feed, values = lines.feed, lines.written(NUMBERS)
+    doubtful = [
+        text for text in values if number_or_fault(text, None, feed.currency, lines.sample.separator) == "ambiguous"
+    ]
+    if doubtful and not feed.decimal:
         shown = {mark: found for mark in ".," if (found := first_like(rf"\d[{mark}](\d\d?|\d{{4,}})\D*$", values))}
-        finding = f"`{doubtful}` may have three decimals or be in the thousands"
+        finding = f"`{doubtful[0]}` may have three decimals or be in the thousands"
         if len(shown) == 1:
             [(mark, example)] = shown.items()
             yield Advice(f"{finding}; `{example}` shows the decimal mark.", "decimal", mark)
         else:
             yield Advice(f"{finding}, and no number here settles it.", "decimal", ".", is_open=True)
-
-
-def about_currency(feed: Feed, values: Sequence[str]) -> Iterator[Advice]:
-    for symbol, codes in CURRENCIES.items():
-        if feed.currency not in codes and (example := first_like(re.escape(symbol), values)):
-            finding = f"`{example}` would be taken as {feed.currency}, since a symbol does not set the currency."
-            yield Advice(finding, "currency", codes[0], is_open=len(codes) > 1)
-            return

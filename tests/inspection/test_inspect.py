@@ -6,24 +6,11 @@ import yaml
 
 from retail_lake import SettingsError, inspect
 from retail_lake.feeds import KINDS
+from tests.inspection.pasting import suggested
 from tests.shop import HEADERS
 from tests.vendors import SQUARE, land_shopify, order, till_line
 
-SAMPLES = Path(__file__).parents[1] / "data/sample"
-
-
-@pytest.fixture
-def look(tmp_path):
-    def inspected(*lines, saved_as="utf-8", **options):
-        (tmp_path / "export.csv").write_text("\n".join(lines), encoding=saved_as)
-        return inspect(tmp_path / "export.csv", **options)
-
-    return inspected
-
-
-def suggested(found):
-    """The settings that are not commented out."""
-    return yaml.safe_load(found.settings)["feeds"][found.feed] if found.settings else None
+SAMPLES = Path(__file__).parents[2] / "data/sample"
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -86,7 +73,7 @@ def test_a_vendors_export_gets_its_preset_and_shows_nothing_personal(shop, look)
         (["1,A,1,03/02/2026,1,,,"], "no date here settles it"),
         (["1,A,1,13/02/2026,1,,,", "1,A,1,02/13/2026,1,,,"], "no one order reads them"),
         (['1,A,"1,234",2026-01-01,1,,,'], "no number here settles it"),
-        (["1,A,1,46056,1,,,"], "a spreadsheet's number for a date"),
+        (["1,A,1,46056,1,,,", "2,A,1,2026-01-01,1,,,", "3,A,1,2026-01-02,1,,,"], "a spreadsheet's number for a date"),
         (["5.36E+11,A,1,2026-01-01,1,,,"], "a long id"),
         (["1,A,1,2026-01-01,1,,,", "1,A"], "1, first line 3"),
     ],
@@ -116,3 +103,10 @@ def test_a_file_that_would_be_refused_says_why(look, tmp_path):
             look(*lines, **wrong)
     with pytest.raises(SettingsError, match="no file"):
         inspect(tmp_path / "absent.csv")
+
+
+def test_a_file_that_is_for_no_feed_is_not_given_to_one(look):
+    stores = ("StoreKey,State,Square Meters", "1,Kent,200")
+    assert (look(*stores).feed, look(*stores, feed="products").missing) == (None, ["StockCode"])
+    assert "No feed fits its headers: StoreKey, State" in look(*stores).findings[0]
+    assert "worth in GBP" in look("Date,Currency,Exchange_rate", "2026-01-01,EUR,1.2").findings[0]
