@@ -58,3 +58,12 @@ def test_a_redelivered_invoice_loses_the_lines_that_were_removed(spark):
         *[(1, "spoilt", "A", 1, "", KEPT), (2, "spoilt", "B", "x", "", KEPT)],
     ]
     assert_judged(spark, cases, redelivery="invoice")
+
+
+def test_a_redelivered_invoice_goes_when_its_only_line_is_set_to_nothing(spark):
+    cases = [
+        *[(1, "emptied", "A", 1, "", "replaced"), (2, "emptied", "A", 0, "", KEPT)],
+        *[(1, "back", "A", 1, "", KEPT), (2, "back", "A", 0, "", "resent"), (3, "back", "A", 1, "", "repeated")],
+    ]
+    judged = assert_judged(spark, cases, redelivery="invoice")
+    assert_rows(judged.where("detail IS NOT NULL"), "line long, detail string", (1, "removed"), (5, "undoes"))

@@ -75,6 +75,7 @@ def _contested(rows: DataFrame, table: Table, extras: Sequence[str], feeds: Sequ
         F.expr(f"{has_an_id} AND {same.has_own_id}").alias("_has_own_id"),
         # A line that has been set to nothing is one that has been taken out.
         F.expr("NOT contains(reasons, 'zero_quantity')").alias("_holds_its_record"),
+        F.expr(f"_is_valid OR {has_an_id} AND contains(reasons, 'zero_quantity')").alias("_speaks_for_its_invoice"),
         F.expr("reasons = ''").alias("_is_accepted"),
         F.expr(same.progress or "0").alias("_progress"),
         *[F.expr(sql).alias(f"_{name}") for name, sql in same.steady.items()],
@@ -98,9 +99,9 @@ def _with_standing(rows: DataFrame, same: Sameness) -> DataFrame:
     return rows.withColumns({"_stands": stands, "_is_removed": F.lit(False), **winners})
 
 
-def _with_turns(rows: DataFrame, whole: Sequence[str]) -> DataFrame:
+def _with_turns(rows: DataFrame, whole: Sequence[str], has_a_say: str) -> DataFrame:
     """`_turn` counts the deliveries that have had their say on a record, or on an invoice."""
-    in_turn = Window.partitionBy(*whole, "_is_valid").orderBy("_came_at", "delivery")
+    in_turn = Window.partitionBy(*whole, has_a_say).orderBy("_came_at", "delivery")
     rows = rows.withColumn("_came_at", F.first("place").over(_all_of(*whole, "delivery")))
     return rows.withColumns({"_turn": F.dense_rank().over(in_turn), "_next_covers_it": F.lit(True)})
 
@@ -115,7 +116,10 @@ def _with_latest_invoice(rows: DataFrame, same: Sameness) -> DataFrame:
         for name in same.steady
         if name != "product"
     }
-    latest = {"_latest_delivery": _latest_valid("delivery", invoice), "_latest_place": _latest_valid("place", invoice)}
+    latest = {
+        f"_latest_{name}": F.last(F.when(F.col("_speaks_for_its_invoice"), F.col(name)), ignorenulls=True).over(invoice)
+        for name in ("delivery", "place")
+    }
     return rows.withColumns(latest | winners)
 
 
@@ -170,9 +174,9 @@ def _verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequ
     same, redelivery = table.sameness, feeds[0].redelivery
     rows = _with_standing(_contested(rows, table, extras, feeds), same)
     if redelivery == "line":
-        rows = _with_turns(rows, RECORD)
+        rows = _with_turns(rows, RECORD, "_is_valid")
     elif redelivery == "invoice":
-        rows = _with_removals(_with_latest_invoice(_with_turns(rows, GROUP), same))
+        rows = _with_removals(_with_latest_invoice(_with_turns(rows, GROUP, "_speaks_for_its_invoice"), same))
     else:
         rows = _with_removals(rows)
     rows = _with_duplicate_reason(rows, [feed for feed in feeds if feed.identical_lines == "collapse"])
