@@ -1,5 +1,6 @@
 """Committing what is new to the inbox: rows from landing and databases, rates, settings and requests. No Spark."""
 
+import shlex
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
@@ -9,17 +10,22 @@ from retail_lake.bronze_rows import BronzeRows
 from retail_lake.config import SETTINGS_FILE, Settings
 from retail_lake.errors import LakeError
 from retail_lake.feeds import KINDS, SIMULATED_WORLD
-from retail_lake.intake import DatabaseTable, FileNote, Intake, Source, take
+from retail_lake.intake import DatabaseTable, FileNote, Intake, take
 from retail_lake.intake.landing import Landing
+from retail_lake.intake.taking import REVIVED
 from retail_lake.lake import Lake
 from retail_lake.rates import Rates
 from retail_lake.rulebook import Request, is_outdated, notes_to_record
 from retail_lake.storage import Folder
-from retail_lake.work import feeds_of
+from retail_lake.work import Work, feeds_of
 
 
 def take_arrivals(
-    lake: Lake, is_published: bool, request: Request | None = None, reload: Collection[str] = ()
+    lake: Lake,
+    is_published: bool,
+    request: Request | None = None,
+    reload: Collection[str] = (),
+    suspects: Collection[str] = (),
 ) -> Intake:
     settings, landing = lake.settings, Folder(lake.settings.landing)
     # Settings that cannot be used stop the run before it takes anything.
@@ -31,7 +37,15 @@ def take_arrivals(
     sources = [feed.source for feed in feeds_of(settings, ledger)]
     if landing.exists(SIMULATED_WORLD) and "landing" not in ledger.notes:
         lake.inbox.record(notes={"landing": {"simulated": "true"}})
-    taken = _take_rows(lake, sources, ours, reload)
+    tables, archive = _database_tables(settings), BronzeRows(lake).on_lines
+    listing = partial(Landing, landing, sources, ours)
+    if is_upgrading := rereading.is_due(ledger):
+        rereading.plan(lake, sources, listing)
+    taken = take(
+        landing, lake.inbox, sources, ignore=ours, reload=reload, suspects=suspects, tables=tables, archive=archive
+    )
+    if is_upgrading:
+        taken = rereading.read_again(lake, taken, listing, suspects)
     try:
         found, refused = rates.read_rates(settings), taken.refused
         if found == {} and lake.inbox.ledger().notes.get("rates"):
@@ -42,12 +56,20 @@ def take_arrivals(
     return replace(taken, refused=refused)
 
 
-def _take_rows(lake: Lake, sources: list[Source], ignore: list[str], reload: Collection[str]) -> Intake:
-    landing, tables, archive = Folder(lake.settings.landing), _database_tables(lake.settings), BronzeRows(lake).on_lines
-    listing = partial(Landing, landing, sources, ignore)
-    rereading.plan(lake, sources, listing)
-    taken = take(landing, lake.inbox, sources, ignore=ignore, reload=reload, tables=tables, archive=archive)
-    return rereading.read_again(lake, taken, listing)
+def arrival_alarms(work: Work) -> list[str]:
+    """From the loads that wait to be published, so that a run which finishes a killed one still raises them."""
+    revived = [
+        (work.ledger.deliveries[int(id_)].path, withdrawn)
+        for load in work.pending
+        for id_, withdrawn in load.notes.get(REVIVED, {}).items()
+        if int(id_) not in work.ledger.retired
+    ]
+    alarms = [
+        f"{path} has brought back the rows that were withdrawn with {withdrawn}. "
+        f"If it is an old copy, run `retail-lake withdraw --latest {shlex.quote(path)}`."
+        for path, withdrawn in revived
+    ]
+    return [*alarms, *rereading.alarms(work)]
 
 
 def _database_tables(settings: Settings) -> list[DatabaseTable]:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from retail_lake import rereading
-from retail_lake.arrivals import record_changes, take_arrivals
+from retail_lake.arrivals import arrival_alarms, record_changes, take_arrivals
 from retail_lake.audit.counts import FeedCounts, table_names
 from retail_lake.audit.journal import Journal
 from retail_lake.audit.misplaced import with_destinations
@@ -70,7 +70,7 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
         elif published and only in (None, "gold"):
             keep_views(lake, published.versions, published.rules, steps)
         report.notes += rereading.notes(work)
-        report.alarms += [*alarms(report, lake, work.ledger), *rereading.alarms(work)]
+        report.alarms += [*alarms(report, lake, work.ledger), *arrival_alarms(work)]
         return report
 
 

@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from retail_lake.arrivals import take_arrivals, within
+from retail_lake.audit.runs import RunLog
 from retail_lake.bronze_rows import BronzeRows
 from retail_lake.config import Settings, located
 from retail_lake.errors import SettingsError, one_line
@@ -79,7 +80,8 @@ class _Withdrawal:
 
     def arrive(self, lake: Lake, is_published: bool) -> Intake:
         """Intake comes first, since the file may have just landed, or have been renamed."""
-        taken, names = take_arrivals(lake, is_published), Names(lake.inbox)
+        taken = take_arrivals(lake, is_published, suspects=self._suspects(lake))
+        names = Names(lake.inbox)
         refused = self._refused_files(lake, taken)
         one = next(filter(None, map(names.with_id, _spellings(self._file, lake.settings))), None)
         path = None if one else _one_of({*names.paths, *refused}, self._file, lake.settings, "The lake has no")
@@ -90,10 +92,10 @@ class _Withdrawal:
             lake.inbox.record(retire=live)
         if path in refused:
             withhold(Folder(lake.settings.landing), lake.inbox, refused[path])
-            self.notes.append(f"{path} could not be read. It is not tried again until it changes.")
+            self.notes.append(f"{path} was not read. It is not tried again until it changes.")
         now_at = sorted({delivery.path for delivery in chosen})
         self.notes += [f"What landed as {path} is now {other}." for other in now_at if path and other != path]
-        self.notes += [f"{twin.path} has the same content, and still counts." for twin in names.twins(chosen)]
+        self.notes += [f"{twin.path} has the same content, and is not withdrawn." for twin in names.twins(chosen)]
         self.deliveries, self._taken = chosen, _without(taken, lake, chosen, path if path in refused else None)
         return self._taken
 
@@ -107,6 +109,15 @@ class _Withdrawal:
             present_columns={feed: [name for name in ledger.present_columns[feed] if name not in lost]},
         )
         return self._taken
+
+    def _suspects(self, lake: Lake) -> set[str]:
+        """Reading the file may be what ended the last run, as when it takes all memory. It would end this one too."""
+        log = RunLog.read(lake.tables)
+        if not any(run.error for run in log.recent(1)):
+            return set()
+        pending = lake.inbox.manifests(above=log.published.through_load if log.published else 0)
+        read = {delivery.path for load in pending if load.rows for delivery in load.deliveries.values()}
+        return {*_spellings(self._file, lake.settings)} - read
 
     def _refused_files(self, lake: Lake, taken: Intake) -> dict[str, LandingFile]:
         if not (paths := {note.path for note in taken.refused}):

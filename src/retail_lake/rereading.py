@@ -4,7 +4,7 @@
 rows and retires its old ones, in whichever run first finds its content in landing. So both are safe to kill and repeat.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from retail_lake.bronze_rows import BronzeRows
@@ -23,6 +23,10 @@ from retail_lake.work import Work
 # Topics of the ledger's notes, by delivery: why it waits to be read again, and which file it was a mere copy of.
 WAITING, COPIES = "rereading", "copies"
 MOST_FILES_NAMED = 10
+
+
+def is_due(ledger: Ledger) -> bool:
+    return bool(ledger.notes.get(WAITING)) or any(map(is_format_one, ledger.deliveries.values()))
 
 
 def plan(lake: Lake, sources: Sequence[Source], listing: Callable[[], Landing]) -> None:
@@ -68,7 +72,7 @@ def _why(delivery: Delivery, source: Source, ledger: Ledger, parts: list[Stretch
     return f"it has {' and '.join(dict.fromkeys(new))}, which was left out" if new else None
 
 
-def read_again(lake: Lake, taken: Intake, listing: Callable[[], Landing]) -> Intake:
+def read_again(lake: Lake, taken: Intake, listing: Callable[[], Landing], suspects: Collection[str]) -> Intake:
     """Comes after intake, which has found where each delivery's content is now. Adds to what that has to tell."""
     inbox, ledger = lake.inbox, lake.inbox.ledger()
     if not (waiting := [ledger.deliveries[int(id_)] for id_ in ledger.notes.get(WAITING, {})]):
@@ -86,7 +90,7 @@ def read_again(lake: Lake, taken: Intake, listing: Callable[[], Landing]) -> Int
                 if newest[old.path].id != old.id and str(newest[old.path].id) not in ledger.notes[WAITING]:
                     load.manifest.retired.append(old.id)
                     done.append(old)
-            elif file := readings.file_with(old):
+            elif (file := readings.file_with(old)) and file.path not in suspects:
                 with noting_refusal(file.path, refused):
                     done += [old] if readings.read(old, file) else []
         if done:

@@ -96,3 +96,14 @@ def test_reload_takes_a_shortened_file_in_place_of_the_whole(site):
     assert "`reload`" in overwritten(site, "id,name,qty\n1,a,100\n").skipped[0].reason
     assert site.take(reload=["web/a.csv"]).skipped == []
     assert site.live("qty") == ["100"]
+
+
+def test_restoring_a_file_from_its_backup_changes_nothing_even_if_it_stalls(site):
+    original = site.write("web/a.csv", PLAIN)
+    site.take()
+    os.utime(site.write("web/backup.csv", PLAIN), ns=(0, original.stat().st_mtime_ns))
+    site.take()
+    for content in ("", PLAIN[:-5], PLAIN):
+        os.utime(site.write("web/a.csv", content), (60, 60))
+        site.take()
+    assert site.rows("qty") == ["100", "125.50"]

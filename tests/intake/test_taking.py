@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -119,3 +120,49 @@ print(*sorted({{"pandas", "openpyxl", "pyarrow.compute"}} & set(sys.modules)))
 """
     outputs = [subprocess.check_output([sys.executable, "-c", script], text=True).strip() for _ in range(2)]
     assert outputs == ["pyarrow.compute", ""]
+
+
+def test_text_is_composed_in_our_columns_and_before_it_is_hashed(site):
+    site.configure(extra_columns="all", personal=("qty",))
+    site.write("web/a.csv", "id,qty,more\ne\u0301,o\u0308,e\u0301\n\u00e9,\u00f6,\n\u1112\u1161\u11ab,1,\n")
+    site.take()
+    assert site.rows("id", "more") == [("\u00e9", "e\u0301"), ("\u00e9", ""), ("\ud55c", "")]
+    assert site.rows("qty")[0] == site.rows("qty")[1]
+
+
+def test_a_sheet_that_is_not_read_stands_while_its_file_is_there_and_counts(site):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for sheet, header in ((book.active, ("id", "qty")), (book.create_sheet("Other"), ("id", "amount"))):
+        sheet.append(header)
+        sheet.append((1, 1))
+    book.save(path := site.write("web/a.xlsx", ""))
+    first = site.take()
+    assert first.unread == first.standing_unread
+    assert "Other" in reasons(first.unread)["web/a.xlsx"]
+
+    path = path.rename(path.with_name("b.xlsx"))
+    moved = site.take()
+    assert (moved.unread, list(reasons(moved.standing_unread))) == ([], ["web/b.xlsx"])
+    path.rename(path.with_name(".hidden"))
+    assert site.take().standing_unread == []
+    path.with_name(".hidden").rename(path)
+    assert site.take().standing_unread == moved.standing_unread
+    site.inbox.record(retire=[1])
+    assert site.take().standing_unread == []
+    assert site.take(reload=["web/b.xlsx"]).unread == moved.standing_unread
+    site.configure(sheets=("Sheet",))
+    assert site.take(reload=["web/b.xlsx"]).standing_unread == []
+
+
+def test_a_suspect_is_followed_if_its_content_is_known_and_is_refused_otherwise(site):
+    moved, grown = (site.write(f"web/{name}.csv", f"id,qty\n{name},1\n") for name in ("a", "grown"))
+    site.take()
+    moved.rename(moved.with_name("moved.csv"))
+    shutil.copy2(grown, grown.with_name("copy.csv"))
+    site.append("web/grown.csv", "more,1\n")
+    site.write("web/new.csv", "id,qty\nnew,1\n")
+    taken = site.take(suspects=[f"web/{name}.csv" for name in ("moved", "copy", "grown", "new")])
+    assert list(reasons(taken.refused)) == ["web/grown.csv", "web/new.csv"]
+    assert (site.rows("id"), site.inbox.ledger().deliveries[1].path) == (["a", "grown"], "web/moved.csv")

@@ -12,6 +12,7 @@ from pyspark.sql import functions as F
 
 import retail_lake
 from retail_lake import SettingsError
+from retail_lake.arrivals import take_arrivals
 from retail_lake.intake import reading
 from retail_lake.lake import open_lake
 from retail_lake.silver import touched
@@ -83,6 +84,7 @@ def test_no_old_copy_undoes_a_correction(shop, request, engine):
     assert (amounts(shop).get("NEW"), retail_lake.rejects(shop.settings).num_rows) == (None, 1)
 
 
+@pytest.mark.slow
 def test_withdraw_gets_a_lake_going_whichever_step_a_file_breaks(shop, monkeypatch):
     """The faults are put in, since any that is known has been mended."""
     parsed, composed = touched.parsed, reading.with_composed_text
@@ -114,7 +116,7 @@ def test_withdraw_gets_a_lake_going_whichever_step_a_file_breaks(shop, monkeypat
     assert (report.status, report.alarms) == ("nothing_new", [])
 
 
-def test_a_sheet_that_is_not_read_is_an_alarm_of_the_run_that_reads_its_file(shop):
+def test_a_sheet_that_is_not_read_is_an_alarm_once_and_stays_in_the_status(shop):
     book = openpyxl.Workbook()
     book.active.append(H.split(","))
     other = book.create_sheet("February")
@@ -125,4 +127,35 @@ def test_a_sheet_that_is_not_read_is_an_alarm_of_the_run_that_reads_its_file(sho
     report = shop.run()
     assert [note.path for note in report.unread_parts] == ["web/book.xlsx"]
     assert ["February" in alarm for alarm in report.alarms] == [True]
+    assert all(fact in report.alarms[0] for fact in ("2 rows", "Quantity"))
     assert shop.run().alarms == []
+    assert [file["path"] for file in retail_lake.status(shop.settings).partly_read_files] == ["web/book.xlsx"]
+    shop.configure("web", sheets=["Sheet"])
+    assert retail_lake.reload(shop.settings, "web/book.xlsx").alarms == []
+    assert retail_lake.status(shop.settings).partly_read_files == []
+
+
+def test_withdraw_does_not_read_a_file_that_stopped_intake(shop, monkeypatch):
+    def stopping(rows):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(reading, "with_composed_text", stopping)
+    write(shop, "web/bad.csv", sale("BAD", 10))
+    with pytest.raises(KeyboardInterrupt):
+        shop.run()
+    assert retail_lake.withdraw(shop.settings, "web/bad.csv").alarms == []
+    report = shop.run()
+    assert (report.status, report.alarms) == ("nothing_new", [])
+
+
+def test_withdrawn_content_comes_back_only_with_a_new_time_and_an_alarm(shop):
+    lake, original = open_lake(shop.settings), write(shop, "web/a.csv", sale(1, 100))
+    take_arrivals(lake, is_published=False)
+    lake.inbox.record(retire=[1])
+    shutil.copy2(original, original.with_name("kept.csv"))
+    write(shop, "web/new time.csv", sale(1, 100))
+    take_arrivals(lake, is_published=False)  # As a run that was killed after it.
+    [alarm] = shop.run().alarms
+    assert "withdrawn with web/a.csv" in alarm
+    assert "`retail-lake withdraw --latest 'web/new time.csv'`" in alarm
+    assert (shop.counts("web"), shop.run().alarms) == ((2, 1, 1, 0), [])

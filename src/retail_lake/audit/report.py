@@ -56,7 +56,7 @@ def silent_feeds(lake: Lake, last_landed_at: Mapping[str, datetime], first_run_a
 def alarms(report: RunReport, lake: Lake, ledger: Ledger) -> list[str]:
     most = lake.settings.max_reject_share
     refused = [f"Refused {file.path}: {file.reason}" for file in report.refused_files]
-    refused += [f"{file.path} {file.reason}" for file in report.unread_parts]
+    refused += [f"Read only part of {file.path}: {file.reason}" for file in report.unread_parts]
     rejecting = [
         f"{feed}: {counts.failed / counts.landed:.0%} of the new rows were rejected, "
         f"which is more than `max_reject_share` ({most:.0%})."

@@ -9,7 +9,8 @@ from retail_lake import repair
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.running import run_and_report
 
-File = Annotated[str, typer.Argument(help="As reports name it, such as web/monday.csv, or its path from here.")]
+_FILE = "As reports name it, such as web/monday.csv, or its path from here."
+File = Annotated[str, typer.Argument(help=_FILE)]
 
 
 def replay(
@@ -20,7 +21,9 @@ def replay(
 
 
 def withdraw(
-    file: File,
+    file: Annotated[
+        str, typer.Argument(help=f"{_FILE} A name that several files have had is refused with the choices.")
+    ],
     latest: Annotated[bool, typer.Option("--latest", help="Of an overwritten file, only its last content.")] = False,
     config: Config = None,
     landing: Landing = None,

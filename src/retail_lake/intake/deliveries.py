@@ -10,6 +10,7 @@ from retail_lake.intake.landing import Landing, LandingFile
 from retail_lake.intake.ledger import Bookmark, Delivery, FileState, Fingerprint, Ledger
 from retail_lake.intake.load import Load
 from retail_lake.intake.reading import EarlierBytesChanged, FileReader
+from retail_lake.intake.refusal import RefusedFile
 from retail_lake.intake.stalled import StalledCopies
 from retail_lake.intake.text import LastLineGrew
 
@@ -43,6 +44,18 @@ class Deliveries:
         else:
             self._read_new(file, start=None)
 
+    def take_unread(self, file: LandingFile) -> None:
+        """Follows a file whose content is known, and refuses any other without looking at its rows."""
+        if (state := self._ledger.files.get(file.path)) and state.stamp == file.stamp:
+            return
+        match = self._known(file.source.name).find(file)
+        if match and match.copy:
+            self._record_copy(file, match.delivery, match.copy)
+        elif match and match.delivery.content and self._is_exactly(file, match.delivery.content):
+            self._record(file, match.delivery)
+        else:
+            raise RefusedFile("was left unread, since it may be what stopped the last run")
+
     def reload(self, file: LandingFile) -> None:
         """Lands the whole file, in place of its newest delivery."""
         known = self._ledger.deliveries | self._manifest.deliveries
@@ -55,14 +68,20 @@ class Deliveries:
             self._supersede(max(earlier, key=lambda delivery: delivery.order), file)
 
     def follow_to_copies(self) -> None:
-        """A delivery whose own file has gone is from now on at a copy of it."""
+        """A delivery whose own file has gone, or holds another, is from now on at a copy of it."""
+        recorded = self._ledger.files | self._manifest.files
+        states = {file.path: recorded.get(file.path) for file in self._landing.files}
         for file in self._landing.files:
-            state = self._manifest.files.get(file.path) or self._ledger.files.get(file.path)
-            if state and state.copy and state.stamp == file.stamp and state.delivery not in self._manifest.deliveries:
-                delivery = self._ledger.deliveries[state.delivery or 0]
-                is_whole = delivery.end and delivery.end.fingerprint == state.copy
-                if is_whole and not self._known(delivery.source).is_at_its_path(delivery):
-                    self._record(file, delivery)
+            state = states[file.path]
+            if not (state and state.delivery and state.copy and state.stamp == file.stamp):
+                continue
+            delivery = self._manifest.deliveries.get(state.delivery) or self._ledger.deliveries[state.delivery]
+            # A file that is empty, stalled or refused may be on its way back to the same content.
+            there = states.get(delivery.path)
+            has_left = delivery.path not in states or (there and there.delivery not in (None, delivery.id))
+            is_whole = delivery.end and delivery.end.fingerprint == state.copy
+            if has_left and is_whole and delivery.id not in self._manifest.deliveries:
+                self._record(file, delivery)
 
     def _own(self, file: LandingFile, state: FileState | None) -> Delivery | None:
         """The delivery that this path last held, unless it has moved away."""

@@ -9,7 +9,8 @@ import pyarrow as pa
 import xxhash
 
 from retail_lake.intake.composed import with_composed_text
-from retail_lake.intake.content import blocks_of, file_type, opened
+from retail_lake.intake.content import blocks_of, opened
+from retail_lake.intake.content import file_type as file_type
 from retail_lake.intake.ledger import Bookmark
 from retail_lake.intake.personal import without_personal_data
 from retail_lake.intake.refusal import RefusedFile, refusing

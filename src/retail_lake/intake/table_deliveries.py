@@ -129,6 +129,9 @@ def _with_gone_rows(now: pa.Table, before: pa.Table, key: str) -> pa.Table:
     """They come first, so that a row that is still there wins if its key differs only in how it is written."""
     import pyarrow.compute as pc
 
+    # An earlier release kept its copy as the text was written.
+    held = {name: before[name].combine_chunks() for name in before.column_names}
+    before = pa.table(held | {name: composed(held[name]) for name in held if not name.startswith((EXTRA, GONE))})
     gone = before.filter(pc.invert(pc.is_in(before[key], now[key].combine_chunks())))
     columns = {
         name: gone[name] if name in gone.column_names else pa.repeat("", gone.num_rows) for name in now.column_names

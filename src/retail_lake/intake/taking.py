@@ -23,6 +23,8 @@ from retail_lake.storage import Folder
 
 log = logging.getLogger(__name__)
 
+# A topic of the ledger's notes: by delivery, the withdrawn file whose content it has brought back.
+REVIVED = "revived"
 _TO_READ_IT = "If it is meant as it is, `reload` it"
 
 
@@ -45,10 +47,14 @@ def take(
     *,
     ignore: Collection[str] = (),
     reload: Collection[str] = (),
+    suspects: Collection[str] = (),
     tables: Sequence[DatabaseTable] = (),
     archive: Archive | None = None,
 ) -> Intake:
-    """Commits what is new in `landing` and in `tables`. `ignore` and `reload` are paths relative to landing."""
+    """Commits what is new in `landing` and in `tables`.
+
+    `ignore`, `reload` and `suspects` are paths relative to landing. A suspect is refused if it has anything new.
+    """
     listing = Landing(landing, sources, ignore)
     refused = list(listing.refused)
     listed = {file.path for file in listing.files} | {note.path for note in refused}
@@ -63,8 +69,13 @@ def take(
         deliveries = Deliveries(listing, ledger, load, Landed(inbox, ledger.load, archive))
         for file in _originals_first(listing.files, ledger):
             with noting_refusal(file.path, refused):
-                (deliveries.reload if file.path in reload else deliveries.take)(file)
+                if file.path in suspects:
+                    deliveries.take_unread(file)
+                else:
+                    (deliveries.reload if file.path in reload else deliveries.take)(file)
         deliveries.follow_to_copies()
+        if revived := _revived(load.manifest, ledger, reload):
+            load.note({REVIVED: revived})
         for table in tables:
             with noting_refusal(table.path, refused):
                 take_table(table, inbox, ledger, load)
@@ -99,6 +110,22 @@ def unread_parts(files: Iterable[LandingFile], ledger: Ledger, above: int = 0) -
         if delivery and delivery.path == file.path and delivery.id > above and delivery.id not in ledger.retired
         for reason in delivery.unread
     )
+
+
+def _revived(manifest: Manifest, ledger: Ledger, reload: Collection[str]) -> dict[str, str]:
+    """The new deliveries whose content the lake had only in withdrawn ones."""
+    if not (ledger.retired and manifest.rows):
+        return {}
+    earlier = [manifest.deliveries.get(id_, old) for id_, old in ledger.deliveries.items()]
+    withdrawn = {(old.source, old.content): old.path for old in earlier if old.end and old.rows}
+    for old in earlier:
+        if old.id not in ledger.retired:
+            withdrawn.pop((old.source, old.content), None)
+    return {
+        str(new.id): withdrawn[new.source, new.content]
+        for new in manifest.deliveries.values()
+        if new.id not in ledger.deliveries and new.path not in reload and (new.source, new.content) in withdrawn
+    }
 
 
 def _by_path(notes: Iterable[FileNote]) -> list[FileNote]:
