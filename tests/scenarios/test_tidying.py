@@ -16,6 +16,7 @@ from retail_lake.arrivals import take_arrivals
 from retail_lake.intake import reading
 from retail_lake.lake import open_lake
 from retail_lake.silver import touched
+from tests.vendors import SQUARE, till_line
 
 H = "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice"
 CLOCK = itertools.count(1_700_000_000, 60)
@@ -50,6 +51,9 @@ def test_no_old_copy_undoes_a_correction(shop, request, engine):
     write(shop, "web/export.csv", sale("ROTATED", "free"))
     write(shop, "web/fix.csv", *(sale(invoice, 10) for invoice in ("PACKED", "COPIED", "FIRST", "WHOLE")))
     names = [unicodedata.normalize(form, "CAFÉ") for form in ("NFC", "NFD")]
+    shop.configure("till", preset="square")
+    with_no_sku = (till_line("2026-01-05 10:00:00", f"S{n}", name, "", 1, 0, 1, 0) for n, name in enumerate(names))
+    shop.land("till/items.csv", *with_no_sku, header=SQUARE)
     write(shop, "web/accents.csv", *(sale(f"N{number}", 1, name) for number, name in enumerate(names)))
     shop.run()
     lake = open_lake(shop.settings)
@@ -67,7 +71,8 @@ def test_no_old_copy_undoes_a_correction(shop, request, engine):
     report = shop.run()
 
     corrected = dict.fromkeys(("PACKED", "COPIED", "FIRST", "WHOLE"), 10)
-    assert amounts(shop) == corrected | {"CUT": 125.5, "STALLED": 125.5, "NEW": 7, "N0": 1, "N1": 1}
+    accented = dict.fromkeys(("N0", "N1", "S0", "S1"), 1)
+    assert amounts(shop) == corrected | {"CUT": 125.5, "STALLED": 125.5, "NEW": 7} | accented
     assert (report.feeds["web"].landed, report.feeds["web"].withdrawn, report.alarms) == (2, 1, [])
     assert [note.path for note in report.skipped_files] == ["web/stalled.csv"]
     assert shop.rows("SELECT file, line FROM duplicates WHERE reason = 'withdrawn'") == [("web/cut.csv", 3)]
@@ -76,11 +81,11 @@ def test_no_old_copy_undoes_a_correction(shop, request, engine):
 
     write(shop, "web/stalled.csv", sale("WHOLE", 100), sale("STALLED", "125.50"))
     assert shop.run().status == "nothing_new"
-    with pytest.raises(SettingsError, match=r"web/export\.csv@8 \(1 row, .*; web/export\.1\.csv \(1 row, landed"):
+    with pytest.raises(SettingsError, match=r"web/export\.csv@9 \(1 row, .*; web/export\.1\.csv \(1 row, landed"):
         retail_lake.withdraw(shop.settings, "web/export.csv")
     with pytest.raises(SettingsError, match=r"is a copy of web/COPIED\.csv"):
         retail_lake.withdraw(shop.settings, "web/old/COPIED.csv")
-    retail_lake.withdraw(shop.settings, "web/export.csv@8")
+    retail_lake.withdraw(shop.settings, "web/export.csv@9")
     assert (amounts(shop).get("NEW"), retail_lake.rejects(shop.settings).num_rows) == (None, 1)
 
 

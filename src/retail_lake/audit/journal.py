@@ -64,7 +64,8 @@ class Journal:
             *(UnreadFile(file.path, file.reason, "partly_read") for file in taken.standing_unread),
             *(UnreadFile(file.path, file.reason, "skipped") for file in taken.skipped),
         ]
-        self._keep_standing(replace(standing_of(self._lake.tables.files, self.log), unread=unread))
+        load = self._lake.inbox.next_load() - 1
+        self._keep_standing(replace(standing_of(self._lake.tables.files, self.log), unread=unread, load=load))
 
     def begin(self, work: Work, report: RunReport) -> None:
         """From here on the run has work to do, and so any failure has a row."""

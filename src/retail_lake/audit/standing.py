@@ -53,6 +53,8 @@ class Standing:
     unread: list[UnreadFile] = field(default_factory=list)
     # A run that failed, and after which another found nothing left to do.
     settled_run: int | None = None
+    # The inbox's last load. One that only follows a moved file starts no run, and still changes what rejects say.
+    load: int = 0
 
     def files(self, kind: Unread) -> list[dict[str, str]]:
         return [{"path": file.path, "reason": file.reason} for file in self.unread if file.kind == kind]

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from retail_lake.audit.rejects import with_current_files
 from retail_lake.export import write_csv
 from retail_lake.kpis import VIEWS
 from retail_lake.kpis.catalogue import Shape, definitions
@@ -70,8 +71,8 @@ def reading_routes(published: Published) -> APIRouter:
     def download(name: str, sql: str, asked: Asked, **values: object) -> CsvResponse:
         if (kpis := published.current().kpis) is None:
             raise HTTPException(404, "No run has been published yet. Sync, or run `retail-lake run`.")
-        text = io.StringIO(newline="")
-        write_csv(kpis.where(asked.filters).query(sql, **values), text)
+        text, rows = io.StringIO(newline=""), kpis.where(asked.filters).query(sql, **values)
+        write_csv(with_current_files(published.current().lake, rows) if name == "rejects" else rows, text)
         return CsvResponse(text.getvalue(), headers={"Content-Disposition": f'attachment; filename="{name}.csv"'})
 
     @router.get("/api/csv/rejects", response_class=CsvResponse)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from retail_lake.audit.rejects import with_current_files
 from retail_lake.audit.remedies import REMEDIES
 from retail_lake.serve.answers.asking import Asking, Figures, all_rows
 from retail_lake.serve.models.admin import MOST_FILES_LISTED
@@ -14,7 +15,7 @@ FRESHNESS_DAYS = 30
 CHOSEN_REJECTS = """
     FROM silver.rejects
     WHERE ($feed IS NULL OR feed = $feed) AND ($reason IS NULL OR list_contains(reasons, CAST($reason AS VARCHAR)))"""
-REJECTS = f"SELECT feed, file, line, reasons, record {CHOSEN_REJECTS} ORDER BY load_id DESC, feed, source_row"
+REJECTS = f"SELECT feed, file, line, reasons, record, load_id {CHOSEN_REJECTS} ORDER BY load_id DESC, feed, source_row"
 
 
 _OF_FEED = "($feed IS NULL OR feed = $feed)"
@@ -103,4 +104,5 @@ def bridge(asking: Asking, _: Asked) -> Figures:
 def rejected_rows(asking: Asking, asked: PageOfRejects) -> Figures:
     values = asked.model_dump()
     [counted] = asking.kpis.rows(f"SELECT count(*) AS total {CHOSEN_REJECTS}", **values)
-    return {**counted, "rows": asking.kpis.rows(f"{REJECTS} LIMIT $limit OFFSET $offset", **values)}
+    page = asking.kpis.query(f"{REJECTS} LIMIT $limit OFFSET $offset", **values)
+    return {**counted, "rows": with_current_files(asking.snapshot.lake, page).to_pylist()}
