@@ -74,11 +74,17 @@ def test_an_unforeseen_error_names_its_step_its_feeds_and_a_log_without_secrets(
 
 
 def test_in_python_the_error_itself_passes_through_and_in_intake_it_names_the_file(shop, monkeypatch):
-    monkeypatch.setattr(Load, "land", lambda *_, **__: [][0])
+    class PanicException(BaseException):
+        """As from a library's Rust. An ordinary error in reading a file only refuses that file."""
+
+    def panic(*_):
+        raise PanicException
+
+    monkeypatch.setattr(Load, "land", panic)
     monkeypatch.setattr(unforeseen, "MOST_LOGS", 2)
     shop.land("pos/odd.csv", SALE)
     for _ in range(3):
-        with pytest.raises(IndexError) as raised:
+        with pytest.raises(PanicException) as raised:
             shop.run()
     step, file, log = raised.value.__notes__
     assert step == "The run failed in the step `intake`."
