@@ -24,11 +24,11 @@ def stock(landing, lake):
     from pyspark.sql import SparkSession
 
     from retail_lake import load_settings
-    from retail_lake.arrivals import take_arrivals
-    from retail_lake.lake import open_lake
-    from retail_lake.lakehouse.local_spark import DELTA
+    from retail_lake.bronze.arrivals import take_arrivals
+    from retail_lake.lakehouse.engines.local_spark import DELTA
     from retail_lake.lakehouse.steps import Steps
     from retail_lake.pipeline import execute
+    from retail_lake.state.lake import open_lake
 
     builder = SparkSession.builder.master("local[*]").config(map=DELTA | {"spark.driver.host": "127.0.0.1"})
     lake = open_lake(load_settings(landing=landing, lake=lake), configure_spark_with_delta_pip(builder).getOrCreate())

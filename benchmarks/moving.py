@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 import retail_lake
-from retail_lake.arrivals import take_arrivals
-from retail_lake.lake import open_lake
+from retail_lake.bronze.arrivals import take_arrivals
+from retail_lake.state.lake import open_lake
 
 HEADER = "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice\n"
 

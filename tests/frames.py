@@ -8,7 +8,7 @@ from pyspark.sql.types import DecimalType, TimestampType, _parse_datatype_string
 
 from retail_lake import load_settings
 from retail_lake.silver.parsing import parsed
-from retail_lake.silver.table import Lookups
+from retail_lake.silver.records import Lookups
 from retail_lake.silver.values.exchange import Exchange
 from retail_lake.silver.values.places import countries
 

@@ -72,7 +72,7 @@ class Shop:
     def tables(self):
         """The business columns of silver and gold, keys included."""
         from retail_lake.audit.publication import published_reader
-        from retail_lake.lake import open_lake
+        from retail_lake.state.lake import open_lake
 
         reader = published_reader(open_lake(self.settings))
         found = {name: reader.rows(f"SELECT * FROM {name}") for name in BUSINESS_TABLES}

@@ -14,7 +14,8 @@ from evidentia_lake.gold import dbt_project, read_gold
 from evidentia_lake.lake import in_folder
 from evidentia_lake.report import write_report
 from evidentia_lake.source import SCHEMAS
-from retail_lake.intake import database, exporter
+from retail_lake.intake import exporter
+from retail_lake.intake.database import connection as database
 from retail_lake.lakehouse import LakeError, SettingsError, one_line
 
 LAKE = Path("data/evidentia")

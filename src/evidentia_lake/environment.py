@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from evidentia_lake.lake import in_folder
-from retail_lake.intake.database import sqlite_url
+from retail_lake.intake.database.connection import sqlite_url
 from retail_lake.intake.targets import FolderTarget, Target, VolumeTarget
 from retail_lake.lakehouse import SettingsError
 

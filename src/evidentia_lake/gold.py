@@ -5,7 +5,8 @@ from pathlib import Path
 from evidentia_lake.lake import folder_tables
 from retail_lake.lakehouse import LakeError
 from retail_lake.lakehouse.dbt_project import DbtProject
-from retail_lake.lakehouse.query import Reader, reader_for
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.readers.query import Reader
 
 # By layer, as dbt/profiles.yml and dbt/models/sources.yml name them.
 LOCAL_SCHEMAS = {"silver": "evidentia_silver", "gold": "evidentia_gold"}

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from retail_lake.lakehouse import Folder
-from retail_lake.lakehouse.catalog_tables import CatalogTables
-from retail_lake.lakehouse.folder_tables import FolderTables
 from retail_lake.lakehouse.session import get_session, in_utc
-from retail_lake.lakehouse.tables import Tables
+from retail_lake.lakehouse.tables.catalog import CatalogTables
+from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.store import Tables
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

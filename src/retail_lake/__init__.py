@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from retail_lake.errors import LakeError, SettingsError
+from retail_lake.lakehouse.errors import LakeError, SettingsError
 
 if TYPE_CHECKING:
-    from retail_lake.audit.rejects import rejects
+    from retail_lake.commands.finance import reconcile
+    from retail_lake.commands.inspection import inspect
+    from retail_lake.commands.reading import sql, status
+    from retail_lake.commands.rejects import rejects
+    from retail_lake.commands.repair import rebuild, reload, replay, withdraw
+    from retail_lake.commands.upkeep import check, maintain
+    from retail_lake.commands.workspace import set_up
     from retail_lake.config import Settings, load_settings
-    from retail_lake.finance import reconcile
-    from retail_lake.inspection import inspect
     from retail_lake.pipeline import run
-    from retail_lake.reading import sql, status
-    from retail_lake.repair import rebuild, reload, replay, withdraw
-    from retail_lake.upkeep import check, maintain
-    from retail_lake.workspace import set_up
 
 __all__ = [
     "LakeError",
@@ -39,14 +39,14 @@ __all__ = [
 # Loaded when first used, so that importing `retail_lake.intake` brings in nothing of retail.
 _MODULES = {
     "config": ("Settings", "load_settings"),
-    "audit.rejects": ("rejects",),
-    "finance": ("reconcile",),
-    "inspection": ("inspect",),
     "pipeline": ("run",),
-    "reading": ("sql", "status"),
-    "repair": ("rebuild", "reload", "replay", "withdraw"),
-    "upkeep": ("check", "maintain"),
-    "workspace": ("set_up",),
+    "commands.rejects": ("rejects",),
+    "commands.finance": ("reconcile",),
+    "commands.inspection": ("inspect",),
+    "commands.reading": ("sql", "status"),
+    "commands.repair": ("rebuild", "reload", "replay", "withdraw"),
+    "commands.upkeep": ("check", "maintain"),
+    "commands.workspace": ("set_up",),
 }
 
 

@@ -7,22 +7,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from retail_lake import rereading
-from retail_lake.arrivals import arrival_alarms, record_changes, take_arrivals
 from retail_lake.audit.counts import FeedCounts, table_names
 from retail_lake.audit.journal import Journal
 from retail_lake.audit.misplaced import with_destinations
 from retail_lake.audit.publication import Audited, audit
 from retail_lake.audit.report import RunReport, alarms
-from retail_lake.audit.runs import RUNS, Layer, RunLog
-from retail_lake.catalog import keep_views
-from retail_lake.errors import LakeError
+from retail_lake.bronze import rereading
+from retail_lake.bronze.arrivals import arrival_alarms, record_changes, take_arrivals
 from retail_lake.intake import Intake
+from retail_lake.kpis.stored_views import keep_views
 from retail_lake.kpis.views import checked_own_views
-from retail_lake.lake import Lake, open_lake
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
-from retail_lake.work import Work
+from retail_lake.state.lake import Lake, open_lake
+from retail_lake.state.runs import RUNS, Layer, RunLog
+from retail_lake.state.work import Work
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -76,7 +76,7 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
 
 def _build(lake: Lake, work: Work, steps: Steps, only: Layer | None, log: RunLog) -> Audited:
     # Imported here so that a run with nothing new does not pay for loading PySpark.
-    from retail_lake import bronze
+    from retail_lake.bronze import tables as bronze
     from retail_lake.gold.build import Gold
     from retail_lake.lakehouse.merge import Merger
     from retail_lake.lakehouse.scratch import Scratch

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from evidentia_lake.demo.seed import seed
-from retail_lake.intake.snapshots import read_manifest, run_ids
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.snapshots import read_manifest, run_ids
+from retail_lake.lakehouse.storage import Folder
 from tests.postgres import PASSWORD, closed_port, execute
 
 

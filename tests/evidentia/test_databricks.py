@@ -10,7 +10,7 @@ import pytest
 import yaml
 from deltalake import DeltaTable
 
-from retail_lake.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError
 from tests.evidentia.lakes import by_id
 from tests.platforms import bundle, serverless
 from tests.platforms.servers import ROOT, connect_server, finished

@@ -6,7 +6,7 @@ import pytest
 
 from evidentia_lake.lake import in_folder
 from evidentia_lake.pipeline import build_silver
-from retail_lake.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.mirror import SnapshotLog
 from retail_lake.lakehouse.session import get_session
 from tests.evidentia.lakes import SILVER, by_id, rows, versions

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from retail_lake.intake import Inbox, Source, limits, read_table, take
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.storage import Folder
 
 SOURCE = Source(
     name="web",

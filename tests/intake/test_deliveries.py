@@ -6,7 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from retail_lake.intake import deliveries, landing, limits
+from retail_lake.intake import limits
+from retail_lake.intake.landing import deliveries
+from retail_lake.intake.landing import listing as landing
 
 ONE = "id,qty\n1,1\n"
 

@@ -6,12 +6,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from retail_lake.errors import LakeError
-from retail_lake.intake import database, exporter, limits
+from retail_lake.intake import exporter, limits
+from retail_lake.intake.database import connection as database
 from retail_lake.intake.exporter import export
-from retail_lake.intake.snapshots import run_ids
 from retail_lake.intake.targets import FolderTarget
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.snapshots import run_ids
+from retail_lake.lakehouse.storage import Folder
 from tests.postgres import PASSWORD, closed_port, execute
 
 SCHEMA = pa.schema(

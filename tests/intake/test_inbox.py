@@ -2,9 +2,9 @@ from unittest.mock import patch
 
 import pytest
 
-from retail_lake.errors import LakeError
 from retail_lake.intake import Ledger, limits
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.storage import Folder
 
 ONE = "id,qty\n1,1\n"
 

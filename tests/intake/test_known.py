@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from retail_lake.intake.history import current_paths
-from retail_lake.intake.known import SECOND, is_same_time
+from retail_lake.intake.inbox.history import current_paths
+from retail_lake.intake.landing.known import SECOND, is_same_time
 
 JANUARY = b"id,qty\n1,100\n2,5\n"
 WRITTEN = 1_700_000_001 * SECOND + 234_567_891

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from retail_lake.errors import SettingsError
-from retail_lake.intake.naming import Names
+from retail_lake.intake.landing.naming import Names
+from retail_lake.lakehouse.errors import SettingsError
 
 
 def ids(deliveries):

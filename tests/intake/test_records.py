@@ -7,7 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from retail_lake.intake import RefusedFile, limits, text
+from retail_lake.intake import RefusedFile, limits
+from retail_lake.intake.formats import text
 
 HEADER = "id,name,qty\n"
 COUNT, QUOTE = "wrong_field_count", "unclosed_quote"

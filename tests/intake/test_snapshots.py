@@ -2,11 +2,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from retail_lake.errors import LakeError
 from retail_lake.intake.exporter import export
-from retail_lake.intake.snapshots import manifest_name, snapshots_due
 from retail_lake.intake.targets import FolderTarget
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.snapshots import manifest_name, snapshots_due
+from retail_lake.lakehouse.storage import Folder
 from tests.postgres import execute
 
 SCHEMAS = {"things": pa.schema({"id": pa.int64()})}

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pyarrow.parquet as pq
 import pytest
 
-from retail_lake.errors import LakeError
 from retail_lake.intake import limits, take
-from retail_lake.intake.globs import matches
-from retail_lake.storage import Folder
+from retail_lake.intake.landing.globs import matches
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.storage import Folder
 
 ONE = "id,qty\n1,1\n"
 
@@ -112,7 +112,7 @@ def test_pandas_is_never_imported_and_an_idle_take_imports_no_reader(site):
     script = f"""
 import sys
 from retail_lake.intake import Inbox, Source, read_table, take
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.storage import Folder
 landing, source = Folder({str(site.landing)!r}), {site.source!r}
 if take(landing, Inbox(Folder({str(site.inbox_path)!r})), [source]).manifest:
     read_table(landing, "web/a.csv", source)

@@ -12,9 +12,9 @@ import pytest
 from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
-from retail_lake.errors import LakeError
 from retail_lake.intake.exporter import export
 from retail_lake.intake.targets import FolderTarget, VolumeTarget
+from retail_lake.lakehouse.errors import LakeError
 from tests.postgres import execute
 
 SCHEMAS = {"things": pa.schema({"id": pa.int64()})}

@@ -10,7 +10,7 @@ import pytest
 
 from retail_lake.config import Settings
 from retail_lake.intake import RefusedFile, limits
-from retail_lake.intake.workbook import read_workbook
+from retail_lake.intake.formats.workbook import read_workbook
 
 SALE = ["InvoiceNo", "StockCode", "Quantity", "InvoiceDate", "UnitPrice"]
 DAY = "2026-03-04"

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pytest
 
 import retail_lake
-from retail_lake.audit.runs import RunLog
-from retail_lake.errors import LakeError
 from retail_lake.kpis import VIEWS, Filters
 from retail_lake.kpis.compose import view_sql
-from retail_lake.lake import open_lake
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.state.lake import open_lake
+from retail_lake.state.runs import RunLog
 
 RATIOS = ("share", "margin", "rate", "index", "turnover", "days", "cover", "since", "mean_orders")
 OF_BASKETS_AND_COHORTS = ("support", "confidence", "lift", "retention")
@@ -57,7 +57,7 @@ def test_what_is_held_cannot_be_filtered_again(kpis):
 
 @pytest.fixture(scope="module")
 def on_spark(corner, spark):
-    from retail_lake.lakehouse.spark_reader import SparkReader
+    from retail_lake.lakehouse.readers.spark_reader import SparkReader
 
     tables = open_lake(corner.settings, spark).tables
     versions = RunLog.read(tables).published.versions

@@ -1,6 +1,6 @@
 from pyspark.sql import functions as F
 
-from retail_lake.lakehouse.keys import dimension_key, fact_key
+from retail_lake.lakehouse.frames.keys import dimension_key, fact_key
 
 
 def test_nulls_and_field_boundaries_stay_apart(engine):

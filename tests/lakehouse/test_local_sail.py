@@ -4,10 +4,10 @@ import sys
 
 import psutil
 
-from retail_lake.lakehouse import local_sail
+from retail_lake.lakehouse.engines import local_sail
 
 SCRIPT = """
-from retail_lake.lakehouse import local_sail
+from retail_lake.lakehouse.engines import local_sail
 local_sail.USES_OF_A_SERVER = 2
 held = local_sail.start()
 for _ in range(6):

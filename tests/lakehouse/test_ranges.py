@@ -2,7 +2,7 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from retail_lake.lakehouse.ranges import MAX_RANGES, Ranges
+from retail_lake.lakehouse.frames.ranges import MAX_RANGES, Ranges
 
 
 @settings(derandomize=True, deadline=None, database=None)

@@ -1,4 +1,4 @@
-from retail_lake.lakehouse import scd2
+from retail_lake.lakehouse.frames import scd2
 from tests.frames import assert_rows, frame
 
 

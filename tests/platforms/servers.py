@@ -12,7 +12,7 @@ import boto3
 import psutil
 import pyspark
 
-from retail_lake.lakehouse import jvm, local_spark
+from retail_lake.lakehouse.engines import jvm, local_spark
 
 ROOT = Path(__file__).parents[2]
 SPARK = Path(pyspark.__file__).parent

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 import retail_lake
-from retail_lake.errors import LakeError
-from retail_lake.lakehouse.access import explaining_refusals
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.tables.access import explaining_refusals
 from tests.platforms.servers import finished
 
 VOLUME = "/Volumes/shop/no_such_ops/lake"

@@ -13,7 +13,7 @@ from databricks.bundles.volumes import Volume
 
 import retail_lake
 from retail_lake.cli import task
-from retail_lake.lake import comments
+from retail_lake.state.lake import comments
 from tests.platforms import bundle
 from tests.platforms.servers import ROOT
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from retail_lake.lakehouse.catalog_tables import CatalogTables
-from retail_lake.lakehouse.catalog_views import define_views
-from retail_lake.lakehouse.comments import Comments
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.readers.catalog_views import define_views
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.catalog import CatalogTables
+from retail_lake.lakehouse.tables.comments import Comments
 
 pytestmark = pytest.mark.slow
 

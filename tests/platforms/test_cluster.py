@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from retail_lake.lakehouse import jvm, local_spark
+from retail_lake.lakehouse.engines import jvm, local_spark
 from tests.platforms.servers import HOST, JAVA_OPTIONS, ROOT, SPARK, conf_options, finished, standalone_cluster
 from tests.scenarios import history
 

@@ -198,7 +198,7 @@ def test_a_laptop_serves_the_same_answers_as_a_folder_lake(after_job, laptop):
 
 def test_a_reader_outlives_its_session(after_job, laptop):
     code = (
-        "import sys, retail_lake.lake as lake, retail_lake as r\n"
+        "import sys, retail_lake.state.lake as lake, retail_lake as r\n"
         "tables = lake.open_lake(r.load_settings(sys.argv[1])).tables\n"
         "for _ in range(2):\n"
         "    print(tables.exists('ops/runs'), tables.spark.session_id)\n"

@@ -1,4 +1,4 @@
-from retail_lake.lake import comments
+from retail_lake.state.lake import comments
 
 
 def test_every_table_and_column_has_a_comment_for_a_catalog_to_show(on_sail):

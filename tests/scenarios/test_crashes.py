@@ -11,13 +11,14 @@ from functools import partial
 import pytest
 
 import retail_lake
-from retail_lake import LakeError, pipeline, repair
+from retail_lake import LakeError, pipeline
+from retail_lake.commands import repair
 from retail_lake.intake import Inbox
-from retail_lake.lake import open_lake
-from retail_lake.lakehouse.folder_tables import FolderTables
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.steps import Steps
-from retail_lake.lakehouse.tables import Tables
+from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.store import Tables
+from retail_lake.state.lake import open_lake
 from tests.scenarios import history
 
 COMMITS = [
@@ -110,7 +111,7 @@ def test_after_a_crash_readers_see_a_whole_run_and_a_plain_run_finishes_the_work
 
 def test_a_second_writer_is_turned_away_and_a_killed_one_leaves_no_lock(shop):
     hold = (
-        "import sys, retail_lake.lake as l; from retail_lake import load_settings\n"
+        "import sys, retail_lake.state.lake as l; from retail_lake import load_settings\n"
         "with l.open_lake(load_settings(sys.argv[1])).writing(): print(flush=True); input()"
     )
     with subprocess.Popen(

@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import retail_lake
-from retail_lake.errors import SettingsError
 from retail_lake.intake import Inbox
+from retail_lake.lakehouse.errors import SettingsError
 from tests.postgres import PASSWORD, closed_port, execute
 from tests.shop import Shop
 

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import pytest
 
 import retail_lake
-from retail_lake.lake import open_lake
 from retail_lake.simulate import simulate
+from retail_lake.state.lake import open_lake
 
 H = "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice"
 

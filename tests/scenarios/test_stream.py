@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from retail_lake.lake import open_lake
-from retail_lake.lakehouse.query import reader_for
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.state.lake import open_lake
 
 
 @pytest.mark.usefixtures("spark")

@@ -12,10 +12,10 @@ from pyspark.sql import functions as F
 
 import retail_lake
 from retail_lake import SettingsError
-from retail_lake.arrivals import take_arrivals
-from retail_lake.intake import reading
-from retail_lake.lake import open_lake
+from retail_lake.bronze.arrivals import take_arrivals
+from retail_lake.intake.formats import reading
 from retail_lake.silver import touched
+from retail_lake.state.lake import open_lake
 from tests.vendors import SQUARE, till_line
 
 H = "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice"

@@ -12,8 +12,8 @@ import retail_lake
 from retail_lake import pipeline
 from retail_lake.audit import unforeseen
 from retail_lake.audit.journal import KILLED
-from retail_lake.errors import without_secrets
-from retail_lake.intake.load import Load
+from retail_lake.intake.landing.load import Load
+from retail_lake.lakehouse.errors import without_secrets
 from retail_lake.lakehouse.merge import Merger
 from tests.shop import HEADERS
 

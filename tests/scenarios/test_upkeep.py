@@ -4,7 +4,7 @@ from deltalake import write_deltalake
 
 import retail_lake
 from retail_lake import LakeError
-from retail_lake.lakehouse import upkeep
+from retail_lake.lakehouse.tables import upkeep
 
 
 @pytest.fixture

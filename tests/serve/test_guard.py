@@ -1,6 +1,6 @@
 import pytest
 
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.serve import pages
 from retail_lake.serve.guard import TOKEN_VARIABLE, token_for
 

@@ -6,10 +6,10 @@ import time
 import pytest
 
 from retail_lake import load_settings, pipeline
-from retail_lake.lake import open_lake
 from retail_lake.serve import published
 from retail_lake.serve.routes import ROUTES
 from retail_lake.serve.sync import settings_text
+from retail_lake.state.lake import open_lake
 
 SALE = "900,A,1,2024-03-11 10:00,1000,1,UK,Leeds"
 

@@ -6,7 +6,7 @@ import sys
 import httpx
 import pytest
 
-from retail_lake.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.serve import serving
 
 

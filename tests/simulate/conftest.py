@@ -1,6 +1,6 @@
 import pytest
 
-from retail_lake.feeds import KINDS
+from retail_lake.config.kinds import KINDS
 from retail_lake.simulate import simulate
 from tests.simulate.exports import read
 

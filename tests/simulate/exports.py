@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from retail_lake.feeds import KINDS
+from retail_lake.config.kinds import KINDS
 
 
 def read(landing, feed):

@@ -5,10 +5,10 @@ import pytest
 from filelock import FileLock
 
 from retail_lake import LakeError, SettingsError, load_settings
-from retail_lake.feeds import KINDS
+from retail_lake.config.kinds import KINDS
+from retail_lake.lakehouse.storage import Folder
 from retail_lake.simulate import recorded_truth, simulate
 from retail_lake.simulate.landing import Landing
-from retail_lake.storage import Folder
 from tests.simulate.exports import contents, read
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from retail_lake import SettingsError, load_settings
-from retail_lake.feeds import KINDS
+from retail_lake.config.kinds import KINDS
 from retail_lake.simulate import pacing, recorded_truth, simulate
 from tests.simulate.exports import contents, read
 

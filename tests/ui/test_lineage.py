@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from retail_lake.audit import runs
-from retail_lake.lake import open_lake
 from retail_lake.serve import serving, sync
+from retail_lake.state import runs
+from retail_lake.state.lake import open_lake
 from tests.shop import HEADERS, Shop
 from tests.ui.pages import card, turn_to
 

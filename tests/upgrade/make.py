@@ -14,10 +14,10 @@ from contextlib import closing
 from pathlib import Path
 
 import openpyxl
-
-import retail_lake
 from retail_lake.arrivals import take_arrivals
 from retail_lake.lake import FORMAT_VERSION, open_lake
+
+import retail_lake
 
 ARCHIVE = Path(__file__).with_name("inbox.tar.xz")
 H = "InvoiceNo,StockCode,Quantity,InvoiceDate,UnitPrice"

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import pyarrow.parquet as pq
 import pytest
 
-from retail_lake import rereading
-from retail_lake.arrivals import take_arrivals
+from retail_lake.bronze import rereading
+from retail_lake.bronze.arrivals import take_arrivals
 from retail_lake.intake import Inbox, limits
-from retail_lake.lake import open_lake
-from retail_lake.work import Work
+from retail_lake.state.lake import open_lake
+from retail_lake.state.work import Work
 from tests.shop import Shop
 from tests.upgrade.make import ARCHIVE, FEEDS, URL_VARIABLE, H, sale, text, with_catalogue
 

@@ -9,7 +9,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from evidentia_lake.demo.made_up import FILE_PREFIX, TITLE_PREFIX, Upload, uploads
-from retail_lake.intake.database import connected
+from retail_lake.intake.database.connection import connected
 from retail_lake.lakehouse import LakeError
 
 Mode = Literal["first", "append", "reset", "if_empty"]

@@ -4,8 +4,8 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from evidentia_lake.silver.text import normalised, one_of
-from retail_lake.lakehouse.keys import with_row_hash
-from retail_lake.lakehouse.rules import Rule, first_failure
+from retail_lake.lakehouse.frames.keys import with_row_hash
+from retail_lake.lakehouse.frames.rules import Rule, first_failure
 
 RESULTS = {
     "positive": (),

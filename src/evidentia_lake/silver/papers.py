@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from evidentia_lake.silver.text import normalised, trimmed
-from retail_lake.lakehouse.keys import with_row_hash
+from retail_lake.lakehouse.frames.keys import with_row_hash
 
 
 def papers(raw: DataFrame) -> DataFrame:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from retail_lake.lakehouse.query import Reader, reader_for
-from retail_lake.lakehouse.tables import Tables
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.tables.store import Tables
 
 SILVER = ("silver/sales", "silver/inventory", "silver/shipments", "silver/products")
 SET_ASIDE = REJECTS, DUPLICATES = ("silver/rejects", "silver/duplicates")

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from retail_lake.audit import replacements
 from retail_lake.audit.counts import DUPLICATES, FeedCounts
 from retail_lake.config import Feed
-from retail_lake.lake import Lake
-from retail_lake.lakehouse.query import Reader, reader_for
-from retail_lake.rulebook import RULES_VERSION
-from retail_lake.work import Work
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.state.lake import Lake
+from retail_lake.state.rulebook import RULES_VERSION
+from retail_lake.state.work import Work
 
 SALES = "gold/fact_sales"
 # A bill may be rung up across midnight, but not across a night.

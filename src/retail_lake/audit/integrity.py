@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from retail_lake.audit.counts import SET_ASIDE, SILVER, landed_in
-from retail_lake.lakehouse.query import Reader
+from retail_lake.lakehouse.readers.query import Reader
 
 KEYS = {
     "gold.fact_sales": "sales_key",

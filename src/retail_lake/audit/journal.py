@@ -7,19 +7,19 @@ from datetime import UTC, datetime
 
 from pydantic_core import to_jsonable_python
 
-from retail_lake.audit import runs
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.publication import Audited
-from retail_lake.audit.renewal import renew_if_due
 from retail_lake.audit.report import RunReport
-from retail_lake.audit.runs import Layer, Run, RunLog, Status
-from retail_lake.audit.standing import RUNNING, STANDING, Running, Standing, UnreadFile, standing_of
 from retail_lake.audit.unforeseen import explain, explained
-from retail_lake.errors import LakeError, is_failure, one_line
 from retail_lake.intake import Intake
-from retail_lake.lake import Lake
+from retail_lake.lakehouse.errors import LakeError, is_failure, one_line
 from retail_lake.lakehouse.steps import Steps
-from retail_lake.work import Work
+from retail_lake.state import runs
+from retail_lake.state.lake import Lake
+from retail_lake.state.renewal import renew_if_due
+from retail_lake.state.runs import Layer, Run, RunLog, Status
+from retail_lake.state.standing import RUNNING, STANDING, Running, Standing, UnreadFile, standing_of
+from retail_lake.state.work import Work
 
 KILLED = "The process ended without a word, as when it is killed or runs out of memory. The next run carries on."
 

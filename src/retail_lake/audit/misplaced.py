@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from retail_lake.config import Settings
 from retail_lake.intake import FileNote, RefusedFile, Source
-from retail_lake.intake.globs import matches
-from retail_lake.intake.reading import FileReader, file_type
-from retail_lake.storage import Folder
+from retail_lake.intake.formats.reading import FileReader, file_type
+from retail_lake.intake.landing.globs import matches
+from retail_lake.lakehouse.storage import Folder
 
 # Every run looks again, so the looking is bounded. Only plain text can be opened without reading all of it.
 MOST_FILES_OPENED = 20

@@ -7,12 +7,13 @@ from functools import partial
 
 from retail_lake.audit.counts import DUPLICATES, REJECTS, FeedCounts, count_rows, moved_rows, table_names
 from retail_lake.audit.findings import Findings, findings
-from retail_lake.audit.reconcile import gold_against_silver, unaccounted_rows
-from retail_lake.audit.runs import RUNS, RunLog
-from retail_lake.errors import LakeError
-from retail_lake.lake import Lake
-from retail_lake.lakehouse.query import Reader, VersionExpired, reader_for
-from retail_lake.work import Work
+from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.readers.query import Reader, VersionExpired
+from retail_lake.state.lake import Lake
+from retail_lake.state.runs import RUNS, RunLog
+from retail_lake.state.work import Work
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from retail_lake.audit.counts import DUPLICATES, FeedCounts
 from retail_lake.config import Feed
-from retail_lake.lakehouse.query import Reader
+from retail_lake.lakehouse.readers.query import Reader
 
 # Replacing is suspect above this share of a run's rows, once there are this many.
 SUSPECT_SHARE, SUSPECT_ROWS = 0.25, 100

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.config import Settings
 from retail_lake.intake import FileNote, Intake, Ledger
-from retail_lake.lake import Lake
+from retail_lake.state.lake import Lake
 
 
 @dataclass

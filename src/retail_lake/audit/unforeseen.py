@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from retail_lake.errors import TRACE_NOTE, LakeError, is_failure, one_line, without_secrets
-from retail_lake.intake.landing import LandingFile
-from retail_lake.lake import Lake
-from retail_lake.lakehouse.access import refusal
+from retail_lake.intake.landing.listing import LandingFile
+from retail_lake.lakehouse.errors import TRACE_NOTE, LakeError, is_failure, one_line, without_secrets
 from retail_lake.lakehouse.steps import Steps
-from retail_lake.storage import Folder
-from retail_lake.work import Work
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.access import refusal
+from retail_lake.state.lake import Lake
+from retail_lake.state.work import Work
 
 LOG_PREFIX = "failure-"
 # A schedule may fail every minute for a weekend.

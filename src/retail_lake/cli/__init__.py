@@ -7,7 +7,7 @@ from importlib import import_module
 import typer
 
 from retail_lake.cli.output import complain
-from retail_lake.errors import TRACE_NOTE, LakeError, SettingsError, is_failure, one_line
+from retail_lake.lakehouse.errors import TRACE_NOTE, LakeError, SettingsError, is_failure, one_line
 
 # Each command's module, in the order of the help. Only the one that is called is loaded, to keep short commands short.
 COMMANDS = {

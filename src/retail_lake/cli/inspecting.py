@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from retail_lake import inspection
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import say, say_json, say_table
+from retail_lake.commands import inspection
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 

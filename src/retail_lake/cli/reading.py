@@ -6,12 +6,12 @@ from typing import Annotated
 import pyarrow as pa
 import typer
 
-from retail_lake import reading
-from retail_lake.audit.rejects import rejects as read_rejects
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import say, say_json, say_table
 from retail_lake.cli.summary import say_rejects, say_status
-from retail_lake.export import export
+from retail_lake.commands import reading
+from retail_lake.commands.export import export
+from retail_lake.commands.rejects import rejects as read_rejects
 
 MOST_ROWS_SHOWN = 1000
 REJECTS_SHOWN = 5

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from retail_lake import finance
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import say, say_json, say_table
-from retail_lake.finance.bridge import USUAL_TOLERANCE, Bridge
+from retail_lake.commands import finance
+from retail_lake.commands.finance.bridge import USUAL_TOLERANCE, Bridge
 
 STEPS = ("duplicates", "rejected", "excluded", "discounts", "tax", "refunds", "exchange", "unexplained")
 

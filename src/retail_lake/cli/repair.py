@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from retail_lake import repair
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.running import run_and_report
+from retail_lake.commands import repair
 
 _FILE = "As reports name it, such as web/monday.csv, or its path from here."
 File = Annotated[str, typer.Argument(help=_FILE)]

@@ -10,13 +10,13 @@ from pydantic_core import to_json
 
 from retail_lake import pipeline
 from retail_lake.audit.report import RunReport
-from retail_lake.audit.runs import Layer
+from retail_lake.cli.interval import Loop, repeat, seconds_in
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import complain, progress, say, say_json
 from retail_lake.cli.summary import say_report
 from retail_lake.config import Settings
-from retail_lake.errors import SettingsError
-from retail_lake.interval import Part, repeat, seconds_in
+from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.state.runs import Layer
 
 NEEDS_ATTENTION = 3
 
@@ -64,7 +64,7 @@ def _run_every(seconds: float, action: Callable[..., RunReport], reread: Callabl
         said = remarks
 
     note(f"Looking in {landing} every {seconds:g} s. Ctrl-C stops it.")
-    repeat({"pipeline": Part(turn, seconds)}, note)
+    repeat({"pipeline": Loop(turn, seconds)}, note)
     return status
 
 

@@ -8,7 +8,7 @@ import typer
 
 from retail_lake.cli.options import Config, Engine, Lake, Landing, settings_from
 from retail_lake.cli.output import say
-from retail_lake.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError
 
 
 def serve(

@@ -8,7 +8,7 @@ import typer
 
 from retail_lake.cli.output import say
 from retail_lake.config import SETTINGS_FILE, load_settings
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
@@ -17,7 +17,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     if file.exists():
         raise SettingsError(f"{file} already exists, and was left as it is.")
     folder.mkdir(parents=True, exist_ok=True)
-    file.write_bytes((files("retail_lake") / SETTINGS_FILE).read_bytes())
+    file.write_bytes((files(__package__) / "starter" / SETTINGS_FILE).read_bytes())
     settings = load_settings(file)
     for feed in settings.feeds:
         Path(settings.landing, feed).mkdir(parents=True, exist_ok=True)

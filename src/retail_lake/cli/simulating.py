@@ -13,16 +13,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from retail_lake import pipeline, reading
+from retail_lake import pipeline
 from retail_lake import simulate as simulator
 from retail_lake.audit.report import RunReport
+from retail_lake.cli.interval import seconds_in
+from retail_lake.cli.live import go_live, refuse_other_lake
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import say, say_json, say_table
 from retail_lake.cli.running import note, run_and_report
+from retail_lake.commands import reading
 from retail_lake.config import Settings, load_settings
-from retail_lake.errors import LakeError, SettingsError
-from retail_lake.interval import seconds_in
-from retail_lake.live import go_live, refuse_other_lake
+from retail_lake.lakehouse.errors import LakeError, SettingsError
 
 if TYPE_CHECKING:
     from retail_lake.serve import Server

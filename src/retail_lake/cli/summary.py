@@ -8,8 +8,8 @@ import pyarrow as pa
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.remedies import REMEDIES
 from retail_lake.audit.report import RunReport
-from retail_lake.audit.status import LakeStatus
 from retail_lake.cli.output import say, say_table
+from retail_lake.commands.status import LakeStatus
 
 MOST_FILES_LISTED = 20
 

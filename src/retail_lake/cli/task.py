@@ -8,12 +8,13 @@ import argparse
 import json
 from typing import cast, get_args
 
-from retail_lake import pipeline, upkeep
-from retail_lake.audit.runs import Layer
+from retail_lake import pipeline
 from retail_lake.cli.output import say_json
+from retail_lake.commands import upkeep
 from retail_lake.config import Settings, load_settings
-from retail_lake.errors import LakeError, SettingsError
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.state.runs import Layer
 
 LAYERS = get_args(Layer)
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from retail_lake import upkeep
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import progress, say, say_json, say_table
-from retail_lake.lakehouse.upkeep import USUAL_HOURS
+from retail_lake.commands import upkeep
+from retail_lake.lakehouse.tables.upkeep import USUAL_HOURS
 
 
 def check(

@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
+from retail_lake.config.kinds import ADDED_COLUMNS, KINDS, MOVEMENT_TYPES, KindName
 from retail_lake.config.meanings import meanings
 from retail_lake.config.model import Currency, Model, duration, refuse_unknown
 from retail_lake.config.shaping import Shaping, kept_name
-from retail_lake.errors import SettingsError
-from retail_lake.feeds import ADDED_COLUMNS, KINDS, MOVEMENT_TYPES, KindName
 from retail_lake.intake import Source
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.notation.times import COUNTS, pattern_rewrites
 
 ONLY_FOR = {

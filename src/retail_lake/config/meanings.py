@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from retail_lake.config.kinds import RARE, Kind
 from retail_lake.config.shaping import Shaping, kept_name
 from retail_lake.expressions import input_name
-from retail_lake.feeds import RARE, Kind
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
 from retail_lake.intake.source import Meaning
 
 _RATES = ("unit_price", "unit_cost", "discount_rate", "tax_rate", "stock_level", "weight_kg", "storage_temp_c")

@@ -10,11 +10,11 @@ import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from retail_lake.config.feed import Feed
+from retail_lake.config.kinds import KINDS
 from retail_lake.config.model import Currency, Model, refuse_unknown
 from retail_lake.config.preset import with_preset
-from retail_lake.errors import SettingsError
-from retail_lake.feeds import KINDS
-from retail_lake.storage import is_remote
+from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.storage import is_remote
 
 SETTINGS_FILE = "retail-lake.yml"
 # The settings that are paths or URIs.

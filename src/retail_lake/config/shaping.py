@@ -7,7 +7,7 @@ from pydantic import field_validator
 
 from retail_lake.config.model import Model
 from retail_lake.expressions import Expression, compiled
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
 
 
 def kept_name(key: str) -> str:

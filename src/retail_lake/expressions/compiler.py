@@ -9,7 +9,7 @@ from sqlglot.errors import ParseError, TokenError
 
 from retail_lake.expressions.functions import FUNCTIONS, check_arguments, check_constant, check_pattern
 from retail_lake.expressions.terms import NUMBER, Kind, Step, Term, calculated, chosen, input_name, made_of, name_for
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
 from retail_lake.lakehouse.sql import literal
 
 NULL, TRUE, FALSE = Term("NULL", None), Term("true", "condition"), Term("false", "condition")

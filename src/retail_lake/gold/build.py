@@ -3,24 +3,22 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.gold import dim_customer, dim_product
 from retail_lake.gold.dim_date import dim_date
 from retail_lake.gold.fact_inventory import count_changes, fact_inventory
 from retail_lake.gold.fact_sales import fact_sales
 from retail_lake.gold.fact_shipments import ORDER, fact_shipments
-from retail_lake.lake import Lake
-from retail_lake.lakehouse.joins import among
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.merge import Merger, Part, Target
-from retail_lake.lakehouse.query import reader_for
-from retail_lake.lakehouse.ranges import Ranges
+from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.silver.extras import carried, extras_of, with_carried_names, with_own_names
 from retail_lake.silver.touched import Touched, union
-from retail_lake.work import Work
+from retail_lake.state.lake import Lake
+from retail_lake.state.work import Work
 
 SALES, INVENTORY, SHIPMENTS, PRODUCTS = "silver/sales", "silver/inventory", "silver/shipments", "silver/products"
 DIM_CUSTOMER = Target("gold/dim_customer", ("customer_key",))

@@ -1,9 +1,7 @@
 """What the facts and dimensions agree on."""
 
-from pyspark.sql import Column
-from pyspark.sql import functions as F
-
-from retail_lake.lakehouse.keys import dimension_key
+from retail_lake.lakehouse.frames.keys import dimension_key
+from retail_lake.lakehouse.spark import Column, F
 
 UNKNOWN = "Unknown"
 UNKNOWN_KEY = 0

@@ -1,12 +1,10 @@
 """Customers: one row per version, a new one each time that a customer buys from another place."""
 
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
-
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, or_unknown
-from retail_lake.lakehouse import scd2
-from retail_lake.lakehouse.joins import among
-from retail_lake.lakehouse.keys import dimension_key
+from retail_lake.lakehouse.frames import scd2
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.keys import dimension_key
+from retail_lake.lakehouse.spark import DataFrame, F, SparkSession
 
 
 def timeline(sales: DataFrame) -> DataFrame:

@@ -1,9 +1,7 @@
 """Products: one row per product that the catalogue, a movement or a sale names."""
 
-from pyspark.sql import DataFrame, SparkSession, Window
-from pyspark.sql import functions as F
-
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, or_unknown, product_key
+from retail_lake.lakehouse.spark import DataFrame, F, SparkSession, Window
 from retail_lake.silver.values.numbers import NUMBER
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
-
 from retail_lake.gold.columns import date_key, or_unknown, product_key
+from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.values.numbers import NUMBER
 

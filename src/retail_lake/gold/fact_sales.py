@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.gold.columns import UNKNOWN, date_key, key_or_unknown, or_unknown, product_key
 from retail_lake.gold.dim_customer import with_customer_key
 from retail_lake.gold.orders import with_order_key
-from retail_lake.lakehouse.keys import fact_key
+from retail_lake.lakehouse.frames.keys import fact_key
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.sales import TABLE
 

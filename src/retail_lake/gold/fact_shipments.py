@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
-
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, date_key, key_or_unknown
 from retail_lake.gold.orders import only_earlier_order
-from retail_lake.lakehouse.joins import among
-from retail_lake.lakehouse.keys import fact_key
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.keys import fact_key
+from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.lakehouse.sql import quoted
 
 ORDER = ["order_feed", "invoice_id"]

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import Column, DataFrame, Window
-from pyspark.sql import functions as F
-
-from retail_lake.lakehouse.joins import among
-from retail_lake.lakehouse.keys import fact_key
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.keys import fact_key
+from retail_lake.lakehouse.spark import Column, DataFrame, F, Window
 
 
 def order_key() -> Column:

@@ -13,16 +13,17 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from retail_lake.intake import database, limits
-from retail_lake.intake.snapshots import LINEAGE, Schemas, Snapshot, manifest_name, with_lineage
-from retail_lake.intake.targets import Target
-from retail_lake.intake.typed import check_columns, typed
+from retail_lake.intake import limits
+from retail_lake.intake.database import connection as database
+from retail_lake.intake.database.typed import check_columns, typed
+from retail_lake.intake.targets import Destination
+from retail_lake.lakehouse.snapshots import LINEAGE, Schemas, Snapshot, manifest_name, with_lineage
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 
-def export(url: str, schemas: Schemas, targets: Sequence[Target]) -> Snapshot:
+def export(url: str, schemas: Schemas, targets: Sequence[Destination]) -> Snapshot:
     """Only the columns of `schemas` are read.
 
     The files are made on the local disk first, so that a slow target keeps no transaction open, and a fault in the

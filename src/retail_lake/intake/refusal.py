@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from retail_lake.errors import LakeError
 from retail_lake.intake import limits
+from retail_lake.lakehouse.errors import LakeError
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from retail_lake.errors import LakeError, one_line
-from retail_lake.intake.content import bare_name
-from retail_lake.intake.deliveries import Deliveries
-from retail_lake.intake.inbox import Inbox
-from retail_lake.intake.known import is_same_time
-from retail_lake.intake.landed import Archive, Landed
-from retail_lake.intake.landing import Landing, LandingFile
-from retail_lake.intake.ledger import Ledger, Manifest
-from retail_lake.intake.load import Load
+from retail_lake.intake.database.deliveries import DatabaseTable, take_table
+from retail_lake.intake.formats.content import bare_name
+from retail_lake.intake.inbox.folder import Inbox
+from retail_lake.intake.inbox.ledger import Ledger, Manifest
+from retail_lake.intake.landing.deliveries import Deliveries
+from retail_lake.intake.landing.known import is_same_time
+from retail_lake.intake.landing.landed import Archive, Landed
+from retail_lake.intake.landing.listing import Landing, LandingFile
+from retail_lake.intake.landing.load import Load
 from retail_lake.intake.refusal import FileNote, RefusedFile
 from retail_lake.intake.source import Source
-from retail_lake.intake.table_deliveries import DatabaseTable, take_table
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.errors import LakeError, one_line
+from retail_lake.lakehouse.storage import Folder
 
 log = logging.getLogger(__name__)
 

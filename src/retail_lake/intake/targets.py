@@ -5,14 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from retail_lake.errors import LakeError, one_line
-from retail_lake.storage import Folder, is_remote
+from retail_lake.lakehouse.errors import LakeError, one_line
+from retail_lake.lakehouse.storage import Folder, is_remote
 
 # The SDK would otherwise go on trying an unreachable workspace for five minutes.
 RETRY_SECONDS = 30
 
 
-class Target(Protocol):
+class Destination(Protocol):
     uri: str
 
     def put(self, name: str, file: Path) -> None: ...
@@ -62,6 +62,6 @@ class VolumeTarget:
             raise _cannot_write(self, error) from error
 
 
-def _cannot_write(target: Target, error: Exception) -> LakeError:
+def _cannot_write(target: Destination, error: Exception) -> LakeError:
     said = one_line(error).rstrip(".")
     return LakeError(f"Cannot write to {target.uri}: {said}. Check that it exists, and that you may write there.")

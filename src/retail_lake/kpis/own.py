@@ -11,11 +11,11 @@ import sqlglot
 import yaml
 
 from retail_lake.config import Settings
-from retail_lake.errors import SettingsError
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
 from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
-from retail_lake.lakehouse.duckdb_reader import SETTINGS, identifier
+from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS, identifier
 
 MOST_BYTES = 2**20
 # Where each kind of feed's extra columns end up.

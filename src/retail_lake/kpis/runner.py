@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from retail_lake.config import Settings
     from retail_lake.kpis.catalogue import Shape
-    from retail_lake.lakehouse.query import Reader
+    from retail_lake.lakehouse.readers.query import Reader
 
 # Parts that no filter changes. Each needs all of the history, so a server works them out once for each run.
 SAME_FOR_ANY_FILTER = ("data_span", "customer_history", "product_costs")

@@ -15,10 +15,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from retail_lake.errors import LakeError, one_line
-from retail_lake.lakehouse.folder_tables import FolderTables
+from retail_lake.lakehouse.errors import LakeError, one_line
 from retail_lake.lakehouse.lock import writing_to
 from retail_lake.lakehouse.sql import literal, quoted
+from retail_lake.lakehouse.tables.folder import FolderTables
 
 LOCAL_TARGET = "local"
 NEED_NO_SPARK = {"clean", "deps", "init", "list", "ls", "parse", "serve"}

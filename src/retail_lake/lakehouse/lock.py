@@ -8,8 +8,8 @@ from tempfile import gettempdir
 
 from filelock import FileLock, Timeout
 
-from retail_lake.errors import LakeError
-from retail_lake.storage import Folder, is_remote
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.storage import Folder, is_remote
 
 # A look at the lock holds it for an instant, which must not turn a writer away.
 SECONDS_TO_WAIT = 0.2

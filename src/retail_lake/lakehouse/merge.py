@@ -4,13 +4,11 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
-from retail_lake.lakehouse.ranges import Ranges
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.lakehouse.tables import Tables
+from retail_lake.lakehouse.tables.store import Tables
 
 Part = Callable[[DataFrame], DataFrame]
 

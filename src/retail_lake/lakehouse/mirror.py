@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Window
-from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
 
-from retail_lake.intake.snapshots import LINEAGE, Schemas, Snapshot, with_lineage
 from retail_lake.lakehouse.merge import Merger, Target
 from retail_lake.lakehouse.paths import for_engine
-from retail_lake.lakehouse.tables import Tables
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.snapshots import LINEAGE, Schemas, Snapshot, with_lineage
+from retail_lake.lakehouse.spark import DataFrame, F, Window, from_arrow_schema
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.store import Tables
 
 LOG_SCHEMA = pa.schema(
     {

@@ -15,9 +15,9 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from retail_lake.errors import SettingsError
-from retail_lake.lakehouse import local_sail
-from retail_lake.storage import is_remote
+from retail_lake.lakehouse.engines import local_sail
+from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.storage import is_remote
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pyspark.sql import DataFrame
 
 from retail_lake.lakehouse.paths import for_engine
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.storage import Folder
 
 
 @dataclass(frozen=True)

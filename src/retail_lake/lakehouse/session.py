@@ -10,8 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
-from retail_lake.errors import LakeError
-from retail_lake.storage import is_on_s3
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.storage import is_on_s3
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -40,7 +40,7 @@ def given_session(uri: str = "") -> SparkSession | None:
     if "SPARK_REMOTE" in os.environ or "DATABRICKS_RUNTIME_VERSION" in os.environ:
         return SparkSession.builder.getOrCreate()
     if "PYSPARK_GATEWAY_PORT" in os.environ:
-        from retail_lake.lakehouse import submitted_spark
+        from retail_lake.lakehouse.engines import submitted_spark
 
         return submitted_spark.start(uri)
     # It takes PySpark's place, and can start no Spark of its own.
@@ -65,13 +65,13 @@ def get_session(
         extra = "sail" if engine == "sail" else "local"
         raise LakeError(f"PySpark is not installed. Install Retail Lake with the extra `{extra}`.")
     if engine == "sail":
-        from retail_lake.lakehouse import local_sail
+        from retail_lake.lakehouse.engines import local_sail
 
         return in_utc(local_sail.start())
     if spark := given_session(uri):
         return in_utc(spark)
 
-    from retail_lake.lakehouse import local_spark
+    from retail_lake.lakehouse.engines import local_spark
 
     return in_utc(local_spark.start(log_file, metastore, is_small, is_on_s3(uri)))
 

@@ -1,21 +1,18 @@
 """Streaming whole loads from an inbox folder into a Delta table, each exactly once."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import pyarrow as pa
-from pyspark.errors import PySparkException
-from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
 
-from retail_lake.errors import LakeError
-from retail_lake.intake.parquet import load_of
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.paths import for_engine
-from retail_lake.lakehouse.query import reader_for
+from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.session import Engine
-from retail_lake.lakehouse.tables import Tables
-from retail_lake.storage import Folder
+from retail_lake.lakehouse.spark import F, from_arrow_schema
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.store import Tables
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +28,14 @@ class Loads:
     folder: Folder
     schema: pa.Schema
     rows: Mapping[int, int]
+    # From a file's name to its load.
+    load_of: Callable[[str], int | None]
 
 
 def ingest(tables: Tables, name: str, loads: Loads, engine: Engine = "spark") -> None:
     """The table, not the checkpoint, says what has been taken: a lost checkpoint doubles nothing."""
+    from pyspark.errors import PySparkException
+
     checkpoint = tables.files / "_checkpoints" / name
     held = rows_held(tables, name, loads)
     if loads.rows.keys() - held.keys() and engine == "spark" and checkpoint.exists():
@@ -82,7 +83,7 @@ def _stream(tables: Tables, name: str, loads: Loads, held: Mapping[int, int], ch
 def _append(tables: Tables, name: str, loads: Loads, held: Mapping[int, int]) -> None:
     """Sail has no streaming sink. One commit takes all the loads that are missing."""
     missing = loads.rows.keys() - held.keys()
-    files = [(loads.folder / file).uri for file in sorted(loads.folder.files()) if load_of(file) in missing]
+    files = [(loads.folder / file).uri for file in sorted(loads.folder.files()) if loads.load_of(file) in missing]
     if files:
         reader = tables.spark.read.schema(from_arrow_schema(loads.schema))
         rows = reader.parquet(*[for_engine(tables.spark, file) for file in files])

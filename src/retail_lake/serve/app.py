@@ -7,7 +7,7 @@ from deltalake.exceptions import DeltaError
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import JSONResponse
 
-from retail_lake.errors import LakeError, one_line
+from retail_lake.lakehouse.errors import LakeError, one_line
 from retail_lake.serve.guard import Guard
 from retail_lake.serve.models.admin import Sync
 from retail_lake.serve.models.base import Answer, Problem

@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 
 TOKEN_VARIABLE = "RETAIL_LAKE_TOKEN"
 SHORTEST_TOKEN = 16

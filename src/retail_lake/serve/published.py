@@ -8,16 +8,16 @@ from datetime import date
 from threading import Lock
 
 from retail_lake.audit.publication import published_reader
-from retail_lake.audit.runs import RUNS, RunLog
-from retail_lake.audit.standing import Standing, standing_of
 from retail_lake.config import Settings
-from retail_lake.errors import SettingsError
 from retail_lake.kpis.catalogue import Shape
 from retail_lake.kpis.runner import SAME_FOR_ANY_FILTER, Kpis
 from retail_lake.kpis.views import checked_own_views
-from retail_lake.lake import Lake, open_lake
-from retail_lake.rulebook import notes_to_record
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.serve.cache import Cache
+from retail_lake.state.lake import Lake, open_lake
+from retail_lake.state.rulebook import notes_to_record
+from retail_lake.state.runs import RUNS, RunLog
+from retail_lake.state.standing import Standing, standing_of
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +25,8 @@ LOOK_EVERY_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """A request takes one snapshot and keeps to it, so its figures and its cache all belong to one run."""
+class Edition:
+    """A request takes one edition and keeps to it, so its figures and its cache all belong to one run."""
 
     lake: Lake
     log: RunLog
@@ -40,48 +40,48 @@ class Snapshot:
     cache: Cache = field(default_factory=Cache)
 
 
-def _snapshot(lake: Lake) -> Snapshot:
+def _edition(lake: Lake) -> Edition:
     # The version first: if a run ends in between, the next look finds it changed and reads again.
     version, log = lake.tables.version(RUNS), RunLog.read(lake.tables)
     standing = standing_of(lake.tables.files, log)
     if (run := log.published) is None:
-        return Snapshot(lake, log, version, standing)
+        return Edition(lake, log, version, standing)
     kpis = Kpis(published_reader(lake, log), lake.settings, Shape.of(run.versions, run.rules)).holding(
         *SAME_FOR_ANY_FILTER
     )
-    return Snapshot(lake, log, version, standing, run.run_id, kpis, **kpis.row("data_span"))
+    return Edition(lake, log, version, standing, run.run_id, kpis, **kpis.row("data_span"))
 
 
 class Published:
-    """`reread` gives the settings as they are now. Each new snapshot takes them, unless they do not fit the lake."""
+    """`reread` gives the settings as they are now. Each new edition takes them, unless they do not fit the lake."""
 
     def __init__(self, settings: Settings, reread: Callable[[], Settings] | None = None) -> None:
         checked_own_views(settings)
         self._reread = reread
         self._lock = Lock()
-        self._snapshot = _snapshot(open_lake(settings))
+        self._edition = _edition(open_lake(settings))
         self._looked_at = time.monotonic()
         self._is_in_doubt = False
 
-    def current(self) -> Snapshot:
+    def current(self) -> Edition:
         """Now and then a request looks for a new run. While it opens one, the others answer from the old one."""
         if time.monotonic() - self._looked_at >= LOOK_EVERY_SECONDS and self._lock.acquire(blocking=False):
             try:
-                last = self._snapshot
+                last = self._edition
                 if self._is_in_doubt or last.lake.tables.version(RUNS) != last.log_version:
-                    self._snapshot, self._is_in_doubt = _snapshot(self._lake_now()), False
+                    self._edition, self._is_in_doubt = _edition(self._lake_now()), False
                 elif (standing := standing_of(last.lake.tables.files, last.log)) != last.standing:
-                    self._snapshot = replace(last, standing=standing, cache=Cache())
+                    self._edition = replace(last, standing=standing, cache=Cache())
                 self._looked_at = time.monotonic()
             finally:
                 self._lock.release()
-        return self._snapshot
+        return self._edition
 
-    def refresh(self) -> Snapshot:
+    def refresh(self) -> Edition:
         with self._lock:
-            self._snapshot, self._is_in_doubt = _snapshot(self._lake_now()), False
+            self._edition, self._is_in_doubt = _edition(self._lake_now()), False
             self._looked_at = time.monotonic()
-            return self._snapshot
+            return self._edition
 
     def doubt(self) -> None:
         """After a failed query: the lake may have been made again, with other files under the same version."""
@@ -89,7 +89,7 @@ class Published:
 
     def _lake_now(self) -> Lake:
         """Under a new `currency` that no rebuild has applied, say, the old amounts would get the wrong symbol."""
-        lake = self._snapshot.lake
+        lake = self._edition.lake
         try:
             if self._reread and (settings := self._reread()) != lake.settings:
                 checked_own_views(settings)

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from retail_lake.audit.rejects import with_current_files
-from retail_lake.export import write_csv
+from retail_lake.commands.export import write_csv
+from retail_lake.commands.rejects import with_current_files
 from retail_lake.kpis import VIEWS
 from retail_lake.kpis.catalogue import Shape, definitions
 from retail_lake.serve.answers import business, pipeline
@@ -48,14 +48,14 @@ def _add_json_route(router: APIRouter, published: Published, path: str, route: R
     parameters, model, figures = route
 
     def answer(asked: Asked) -> Response:
-        snapshot = published.current()
+        edition = published.current()
 
         def work_out() -> bytes:
-            found = figures(Asking(snapshot, snapshot.kpis.where(asked.filters)), asked) if snapshot.kpis else {}
+            found = figures(Asking(edition, edition.kpis.where(asked.filters)), asked) if edition.kpis else {}
             # An answer repeats any parameter that it has a field for.
-            return model.model_validate(dict(asked) | pipeline.of_the_runs(snapshot) | found).model_dump_json().encode()
+            return model.model_validate(dict(asked) | pipeline.of_the_runs(edition) | found).model_dump_json().encode()
 
-        body, was_cached = snapshot.cache.get((path, asked), work_out)
+        body, was_cached = edition.cache.get((path, asked), work_out)
         return Response(body, media_type="application/json", headers={"X-Cache": "hit" if was_cached else "miss"})
 
     # FastAPI reads a route's parameters from its annotations.

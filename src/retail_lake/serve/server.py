@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import uvicorn
 
 from retail_lake.config import Settings
-from retail_lake.errors import LakeError, SettingsError
+from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.serve.app import create_app
 from retail_lake.serve.guard import TOKEN_VARIABLE, token_for
 from retail_lake.serve.published import Published

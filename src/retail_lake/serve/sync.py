@@ -18,11 +18,11 @@ import yaml
 
 from retail_lake.config import Settings, located
 from retail_lake.config.settings import PLACES
-from retail_lake.errors import SettingsError, one_line
+from retail_lake.lakehouse.errors import SettingsError, one_line
 from retail_lake.lakehouse.lock import has_writer
+from retail_lake.lakehouse.storage import Folder
 from retail_lake.serve.guard import TOKEN_VARIABLE
 from retail_lake.serve.models.admin import MOST_FILES_LISTED, Sync, SyncStep
-from retail_lake.storage import Folder
 
 # -P: a file in the working directory is never imported in place of a library.
 COMMAND = (sys.executable, "-P", "-m", "retail_lake", "run", "--json", "--config")

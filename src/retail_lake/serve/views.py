@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Response
 
 from retail_lake.audit.publication import published_reader
-from retail_lake.errors import SettingsError
 from retail_lake.kpis import VIEWS
 from retail_lake.kpis.views import checked_own_views, views_for
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.serve.models.base import Answer, Model, Problem
 from retail_lake.serve.models.requests import PageOfView
-from retail_lake.serve.published import Published, Snapshot
+from retail_lake.serve.published import Edition, Published
 
 
 class Views(Model):
@@ -27,12 +27,12 @@ class ViewRows(Answer):
     has_more: bool = False
 
 
-def _page(snapshot: Snapshot, name: str, written: dict[str, str], asked: PageOfView) -> ViewRows:
-    if not snapshot.kpis:
+def _page(edition: Edition, name: str, written: dict[str, str], asked: PageOfView) -> ViewRows:
+    if not edition.kpis:
         return ViewRows(name=name)
     # A reader of its own, since the user's names may be those of definitions that the shared one holds.
-    reader = published_reader(snapshot.lake, snapshot.log)
-    views = views_for(name, written, snapshot.lake.settings, snapshot.kpis.shape)
+    reader = published_reader(edition.lake, edition.log)
+    views = views_for(name, written, edition.lake.settings, edition.kpis.shape)
     for view, sql in views.items():
         reader.define(view, sql)
     found = reader.query(f'SELECT * FROM "{name}" LIMIT {asked.limit + 1:d} OFFSET {asked.offset:d}')
@@ -41,7 +41,7 @@ def _page(snapshot: Snapshot, name: str, written: dict[str, str], asked: PageOfV
         for row in found.slice(0, asked.limit).to_pylist()
     ]
     has_more = found.num_rows > asked.limit
-    return ViewRows(run_id=snapshot.run_id, name=name, columns=found.column_names, rows=rows, has_more=has_more)
+    return ViewRows(run_id=edition.run_id, name=name, columns=found.column_names, rows=rows, has_more=has_more)
 
 
 def view_routes(published: Published) -> APIRouter:
@@ -61,11 +61,11 @@ def view_routes(published: Published) -> APIRouter:
     @router.get("/{name}", response_model=ViewRows, responses={404: {"model": Problem}})
     def view(name: str, asked: Annotated[PageOfView, Query()]) -> Response:
         """A view's rows, with no filter."""
-        snapshot, written, name = published.current(), own(), name.lower()
+        edition, written, name = published.current(), own(), name.lower()
         if name not in (*written, *VIEWS):
             raise HTTPException(404, f"There is no such view. Choose from {', '.join([*sorted(written), *VIEWS])}.")
         key = ("view", name, asked, *written.items())
-        body, _ = snapshot.cache.get(key, lambda: _page(snapshot, name, written, asked).model_dump_json().encode())
+        body, _ = edition.cache.get(key, lambda: _page(edition, name, written, asked).model_dump_json().encode())
         return Response(body, media_type="application/json")
 
     return router

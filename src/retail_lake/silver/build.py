@@ -4,19 +4,17 @@ from collections.abc import Mapping
 from functools import partial, reduce
 from operator import or_
 
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.lakehouse.merge import Merger, Target
+from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.silver import inventory, mending, orders, outcomes, products, sales, shipments
 from retail_lake.silver.extras import carried, with_own_names
 from retail_lake.silver.identity import verdicts
 from retail_lake.silver.parsing import roles_with_values
+from retail_lake.silver.records import ROW
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
-from retail_lake.silver.table import ROW
 from retail_lake.silver.touched import Finder, Touched, union
-from retail_lake.work import Work
+from retail_lake.state.work import Work
 
 TABLES = (sales.TABLE, inventory.TABLE, shipments.TABLE, products.TABLE)
 

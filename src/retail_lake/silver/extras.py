@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from pyspark.sql import DataFrame
-
 from retail_lake.config import Feed
-from retail_lake.feeds import ADDED_TO_GOLD
+from retail_lake.config.kinds import ADDED_TO_GOLD
 from retail_lake.intake import Ledger
+from retail_lake.lakehouse.spark import DataFrame
 
 
 def carried(name: str) -> str:

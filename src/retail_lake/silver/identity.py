@@ -13,15 +13,13 @@ A `detail` marks the rows that moved a figure: a replaced row that had counted, 
 from collections.abc import Sequence
 from functools import reduce
 
-from pyspark.sql import Column, DataFrame, Window, WindowSpec
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.lakehouse.keys import key_text
+from retail_lake.lakehouse.frames.keys import key_text
+from retail_lake.lakehouse.spark import Column, DataFrame, F, Window, WindowSpec
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver import periods
+from retail_lake.silver.records import Sameness, SilverTable
 from retail_lake.silver.shaping import EXCLUDED
-from retail_lake.silver.table import Sameness, Table
 
 GROUP = ("_contest", "feed", "group_id", "_within")
 LINE = (*GROUP, "_line")
@@ -44,7 +42,7 @@ def _is_in(feeds: Sequence[Feed]) -> Column:
     return F.col("feed").isin([feed.name for feed in feeds]) if feeds else F.lit(False)
 
 
-def _contested(rows: DataFrame, table: Table, extras: Sequence[str], feeds: Sequence[Feed]) -> DataFrame:
+def _contested(rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds: Sequence[Feed]) -> DataFrame:
     """The rows that may share a record with another, or lose it to a period. Most are not, and so are never sorted.
 
     `feeds` have the same `redelivery`.
@@ -169,7 +167,7 @@ def _detail(same: Sameness) -> Column:
     END""")
 
 
-def _verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequence[str]) -> DataFrame:
+def _verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str]) -> DataFrame:
     """Of feeds that have the same `redelivery`."""
     same, redelivery = table.sameness, feeds[0].redelivery
     rows = _with_standing(_contested(rows, table, extras, feeds), same)
@@ -187,7 +185,7 @@ def _verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequ
     return found.where("duplicate IS NOT NULL OR line_seq > 1")
 
 
-def verdicts(rows: DataFrame, table: Table, feeds: Sequence[Feed], extras: Sequence[str] = ()) -> DataFrame:
+def verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str] = ()) -> DataFrame:
     """Of parsed rows, those that are a `duplicate`, or are not the first (`line_seq`) of their record's kept lines."""
     ways = {feed.redelivery: [other for other in feeds if other.redelivery == feed.redelivery] for feed in feeds}
     found = [_verdicts(rows.where(_is_in(alike)), table, alike, extras) for alike in ways.values()]

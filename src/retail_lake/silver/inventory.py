@@ -2,17 +2,15 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.feeds import MOVEMENT_TYPES
-from retail_lake.lakehouse.rules import Rule
+from retail_lake.config.kinds import MOVEMENT_TYPES
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
-from retail_lake.silver.table import (
+from retail_lake.silver.records import (
     Lookups,
     Sameness,
-    Table,
+    SilverTable,
     checked,
     has_fault,
     is_a_groups_total,
@@ -78,7 +76,7 @@ def parse(movements: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
     return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL, is_total))
 
 
-TABLE = Table(
+TABLE = SilverTable(
     "silver/inventory",
     kinds=("inventory",),
     parse=parse,

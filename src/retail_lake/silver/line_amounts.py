@@ -2,17 +2,15 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.lakehouse.rules import Rule
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation.currencies import signs_of
 from retail_lake.notation.numbers import AS_A_FRACTION
 from retail_lake.notation.text import EMPTY_WORDS
+from retail_lake.silver.records import has_fault, is_unreadable
 from retail_lake.silver.shaping import AMOUNTS, amounts_read
-from retail_lake.silver.table import has_fault, is_unreadable
 from retail_lake.silver.values.layers import Reading, with_sql
 from retail_lake.silver.values.numbers import (
     NUMBER,

@@ -7,11 +7,9 @@ delivery, and by agreeing with everything that could be read the first time.
 from functools import reduce
 from operator import and_
 
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-
-from retail_lake.intake.rows import UNCLOSED_QUOTE, WRONG_FIELD_COUNT
-from retail_lake.silver.table import ROW, Table
+from retail_lake.intake.formats.rows import UNCLOSED_QUOTE, WRONG_FIELD_COUNT
+from retail_lake.lakehouse.spark import Column, DataFrame, F
+from retail_lake.silver.records import ROW, SilverTable
 from retail_lake.silver.values.text import is_damaged
 
 LINE = ["feed", "file", "line"]
@@ -24,14 +22,14 @@ REASONS = (
 MAY_HAVE_LOST_ITS_KEY = f"reasons != '' AND reasons RLIKE '{'|'.join(REASONS)}'"
 
 
-def _agrees(column: str, table: Table) -> Column:
+def _agrees(column: str, table: SilverTable) -> Column:
     was_wrong = is_damaged(f"old_{column}") if column.endswith("_id") else "false"
     if column == table.occurred_at:
         was_wrong = "contains(old_reasons, 'future_date')"
     return F.expr(f"coalesce(old_{column} = {column} OR {was_wrong}, true)")
 
 
-def mended(rejects: DataFrame, later: DataFrame, table: Table) -> DataFrame:
+def mended(rejects: DataFrame, later: DataFrame, table: SilverTable) -> DataFrame:
     """Those of `rejects` that one of the parsed rows `later` stands in for, by `feed` and `source_row`."""
     facts = table.sameness.facts
     kept = ("delivery", "place", "reasons", "record", *facts)

@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.feeds import ORDER_AMOUNTS, RARE
-from retail_lake.lakehouse.rules import Rule
+from retail_lake.config.kinds import ORDER_AMOUNTS, RARE
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.invoices import INVOICE
-from retail_lake.silver.table import has_fault
+from retail_lake.silver.records import has_fault
 from retail_lake.silver.values.layers import read_all, with_sql
 from retail_lake.silver.values.numbers import NO_NUMBER, NUMBER, amounts, rounded
 

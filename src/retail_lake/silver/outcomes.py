@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-
+from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.extras import carried
 from retail_lake.silver.parsing import CHANGED_DAY, LINEAGE
-from retail_lake.silver.table import Table
+from retail_lake.silver.records import SilverTable
 from retail_lake.silver.values.numbers import NUMBER
 
 
@@ -26,14 +24,14 @@ def judged(parsed: DataFrame, verdicts: DataFrame, is_withdrawn: Column) -> Data
     )
 
 
-def accepted(rows: DataFrame, table: Table, extras: Sequence[str] = ()) -> DataFrame:
+def accepted(rows: DataFrame, table: SilverTable, extras: Sequence[str] = ()) -> DataFrame:
     """With `place`, which the table does not keep."""
     more = [*["line_seq"] * ("line_id" in table.columns), *[CHANGED_DAY] * bool(table.occurred_at)]
     columns = (*table.columns, *more, *map(carried, extras), "bad_values", *LINEAGE, "place")
     return rows.where("duplicate IS NULL AND reasons = ''").selectExpr(*map(quoted, columns))
 
 
-def _set_aside(rows: DataFrame, table: Table, *why: str) -> DataFrame:
+def _set_aside(rows: DataFrame, table: SilverTable, *why: str) -> DataFrame:
     money = {"amount": NUMBER, "landed_amount": NUMBER, "currency": "STRING"}
     return rows.selectExpr(
         *("feed", "file", "line", *why, "group_id"),
@@ -43,11 +41,11 @@ def _set_aside(rows: DataFrame, table: Table, *why: str) -> DataFrame:
     )
 
 
-def rejects(rows: DataFrame, table: Table) -> DataFrame:
+def rejects(rows: DataFrame, table: SilverTable) -> DataFrame:
     return _set_aside(
         rows.where("duplicate IS NULL AND reasons != ''"), table, "split(reasons, ',') AS reasons", "record"
     )
 
 
-def duplicates(rows: DataFrame, table: Table) -> DataFrame:
+def duplicates(rows: DataFrame, table: SilverTable) -> DataFrame:
     return _set_aside(rows.where("duplicate IS NOT NULL"), table, "duplicate AS reason", "detail")

@@ -3,15 +3,14 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from pyspark.sql import DataFrame
-
 from retail_lake.config import Feed
-from retail_lake.feeds import KINDS, RARE, SIMULATED_FILES
+from retail_lake.config.kinds import KINDS, RARE, SIMULATED_FILES
+from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.silver.extras import carried
 from retail_lake.silver.invoices import order_id_of
+from retail_lake.silver.records import TOTAL_ROW, Lookups, SilverTable
 from retail_lake.silver.shaping import EXCLUDED, inputs, shaped, with_ids
-from retail_lake.silver.table import TOTAL_ROW, Lookups, Table
 from retail_lake.silver.values.layers import with_sql
 from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
 
@@ -57,7 +56,12 @@ def _latest_credible(feed: Feed, lookups: Lookups) -> str:
 
 
 def parsed(
-    bronze: DataFrame, table: Table, feed: Feed, lookups: Lookups, present: Collection[str], extras: Sequence[str] = ()
+    bronze: DataFrame,
+    table: SilverTable,
+    feed: Feed,
+    lookups: Lookups,
+    present: Collection[str],
+    extras: Sequence[str] = (),
 ) -> DataFrame:
     """`present` are the columns that the feed's files have had: the engine plans no work for the others.
 

@@ -1,8 +1,6 @@
 """`redelivery: period`: a delivery is the whole truth about each store's day on which it has rows that count."""
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.silver.values.layers import with_sql
 
 STORE_DAY = ["feed", "_period_store", "_period_day"]

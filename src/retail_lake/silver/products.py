@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.lakehouse.rules import Rule
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation.currencies import signs_of
-from retail_lake.silver.table import Lookups, Sameness, Table, checked, is_a_groups_total, is_a_total
+from retail_lake.silver.records import Lookups, Sameness, SilverTable, checked, is_a_groups_total, is_a_total
 from retail_lake.silver.values.layers import Reading, read_all, with_sql
 from retail_lake.silver.values.numbers import are_foreign, costs, signs_in
 from retail_lake.silver.values.text import NO_TEXT, ids, is_damaged, says_nothing, texts
@@ -36,7 +34,7 @@ def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -
     return checked(products, feed, rules(), ["unit_cost", "is_deleted"], is_total)
 
 
-TABLE = Table(
+TABLE = SilverTable(
     "silver/products",
     kinds=("products",),
     parse=parse,

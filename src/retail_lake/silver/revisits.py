@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from retail_lake.lakehouse.query import Reader, reader_for
-from retail_lake.lakehouse.tables import Tables
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.tables.store import Tables
 from retail_lake.silver import mending
-from retail_lake.work import Work
+from retail_lake.state.work import Work
 
 REJECTS = "silver/rejects"
 DUPLICATES = "silver/duplicates"

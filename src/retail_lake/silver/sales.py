@@ -2,22 +2,20 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.feeds import RARE
-from retail_lake.intake.personal import hashed
-from retail_lake.lakehouse.keys import dimension_key
-from retail_lake.lakehouse.rules import Rule
+from retail_lake.config.kinds import RARE
+from retail_lake.intake.formats.personal import hashed
+from retail_lake.lakehouse.frames.keys import dimension_key
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.silver import invoices, line_amounts, orders
-from retail_lake.silver.table import (
+from retail_lake.silver.records import (
     ROW,
     TOTAL_ROW,
     Lookups,
     Sameness,
-    Table,
+    SilverTable,
     checked,
     has_fault,
     is_a_groups_total,
@@ -145,7 +143,7 @@ def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]
     )
 
 
-TABLE = Table(
+TABLE = SilverTable(
     "silver/sales",
     kinds=("web", "pos"),
     parse=parse,

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from pyspark.sql import DataFrame
-
 from retail_lake.config import Feed
+from retail_lake.config.kinds import KINDS, ORDER_AMOUNTS, RARE
 from retail_lake.config.shaping import kept_name
 from retail_lake.expressions import Expression, input_name
 from retail_lake.expressions.terms import any_of
-from retail_lake.feeds import KINDS, ORDER_AMOUNTS, RARE
-from retail_lake.intake.headers import match_key
+from retail_lake.intake.formats.headers import match_key
+from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.invoices import INVOICE, invoice_of, roles_of_the_scope, scope_of, store_of
 from retail_lake.silver.values.layers import read_all, with_sql

@@ -2,15 +2,13 @@
 
 from collections.abc import Collection
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
 from retail_lake.config import Feed
-from retail_lake.lakehouse.rules import Rule
-from retail_lake.silver.table import (
+from retail_lake.lakehouse.frames.rules import Rule
+from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.silver.records import (
     Lookups,
     Sameness,
-    Table,
+    SilverTable,
     checked,
     has_fault,
     is_a_groups_total,
@@ -51,7 +49,7 @@ def parse(shipments: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
     return checked(shipments, feed, rules(), OPTIONAL, is_total).withColumn("order_feed", F.lit(feed.orders_from))
 
 
-TABLE = Table(
+TABLE = SilverTable(
     "silver/shipments",
     kinds=("shipments",),
     parse=parse,

@@ -7,24 +7,21 @@ That is what lets any step be repeated after a crash.
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
-
-from retail_lake import bronze
+from retail_lake.bronze import tables as bronze
 from retail_lake.config import Feed
-from retail_lake.lake import Lake
-from retail_lake.lakehouse.joins import among
-from retail_lake.lakehouse.ranges import Ranges
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Scratch, Staged
+from retail_lake.lakehouse.spark import DataFrame, F, from_arrow_schema
 from retail_lake.silver.extras import extras_of
 from retail_lake.silver.mending import MAY_HAVE_LOST_ITS_KEY
 from retail_lake.silver.parsing import group_ids, parsed
+from retail_lake.silver.records import Lookups, SilverTable
 from retail_lake.silver.revisits import revisits
-from retail_lake.silver.table import Lookups, Table
 from retail_lake.silver.values.exchange import Exchange
 from retail_lake.silver.values.places import countries
-from retail_lake.work import Work, feeds_of
+from retail_lake.state.lake import Lake
+from retail_lake.state.work import Work, feeds_of
 
 
 def union(frames: list[DataFrame]) -> DataFrame:
@@ -35,7 +32,7 @@ def union(frames: list[DataFrame]) -> DataFrame:
 class Touched:
     """The parsed rows of a table's touched groups."""
 
-    table: Table
+    table: SilverTable
     feeds: list[Feed]
     extras: list[str]
     staged: Staged
@@ -56,13 +53,13 @@ class Finder:
     work: Work
     scratch: Scratch
 
-    def feeds_of(self, table: Table) -> list[Feed]:
+    def feeds_of(self, table: SilverTable) -> list[Feed]:
         return [feed for feed in feeds_of(self.lake.settings, self.work.ledger) if feed.kind in table.kinds]
 
-    def may_touch(self, table: Table) -> bool:
+    def may_touch(self, table: SilverTable) -> bool:
         return self.work.is_everything or any(map(self._may_touch, self.feeds_of(table)))
 
-    def touched(self, table: Table) -> Touched:
+    def touched(self, table: SilverTable) -> Touched:
         feeds = self.feeds_of(table)
         extras = extras_of(feeds, self.work.ledger)
         if self.work.is_everything:
@@ -78,7 +75,7 @@ class Finder:
         )
         return Touched(table, feeds, extras, staged, self._in_their_place(staged, table, feeds))
 
-    def _in_their_place(self, staged: Staged, table: Table, feeds: list[Feed]) -> DataFrame | None:
+    def _in_their_place(self, staged: Staged, table: SilverTable, feeds: list[Feed]) -> DataFrame | None:
         deliveries, lost_in = self.work.ledger.deliveries, staged.distinct("_lost_in")
         lines = staged.rows.where("_lost_in IS NOT NULL").selectExpr("file AS _file", "line AS _line")
         frames = []

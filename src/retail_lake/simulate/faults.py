@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -14,11 +14,11 @@ from zipfile import BadZipFile
 from filelock import FileLock, Timeout
 
 from retail_lake.config import SETTINGS_FILE
-from retail_lake.errors import LakeError, SettingsError
-from retail_lake.feeds import KINDS, SIMULATED_WORLD, KindName
+from retail_lake.config.kinds import KINDS, SIMULATED_WORLD, KindName
+from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.lakehouse.storage import Folder, is_remote
 from retail_lake.simulate import exchange, text
 from retail_lake.simulate.world import Books, World
-from retail_lake.storage import Folder, is_remote
 
 # Intake passes over names that start with a dot.
 OURS = ".simulator"
@@ -26,7 +26,7 @@ WORLD, TRUTH = SIMULATED_WORLD, f"{OURS}/truth.json"
 GROWING = {kind.growing_file for kind in KINDS.values()}
 
 
-class Landing:
+class Exports:
     def __init__(self, uri: str, lake: str | None = None) -> None:
         self.folder = Folder(uri)
         self.can_append = not is_remote(uri) and not uri.startswith("/Volumes/")

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.simulate import seasons, warehouse
 from retail_lake.simulate.arrays import CHANNELS, DAY, Array
 from retail_lake.simulate.baskets import mean_lines

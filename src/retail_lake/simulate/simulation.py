@@ -7,10 +7,10 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from retail_lake.config import Settings, located
-from retail_lake.errors import SettingsError
+from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.simulate.arrays import DAY
 from retail_lake.simulate.faults import Faults
-from retail_lake.simulate.landing import Landing
+from retail_lake.simulate.landing import Exports
 from retail_lake.simulate.pacing import MOST_ROWS, plan
 from retail_lake.simulate.trading import EPOCH, trade
 from retail_lake.simulate.truth import Truth
@@ -20,7 +20,7 @@ from retail_lake.simulate.world import Books, World
 FIRST_DAY, FIRST_DAYS, FIRST_ROWS = date(2025, 9, 1), 456, 100_000
 LATER_DAYS = 7
 FEWEST_PRODUCTS, MOST_PRODUCTS = 20, 4000
-Target = Settings | str | Path
+Place = Settings | str | Path
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Simulated:
 
 
 def simulate(
-    target: Target,
+    target: Place,
     *,
     rows: int | None = None,
     days: float | None = None,
@@ -87,19 +87,19 @@ def simulate(
     return Simulated(landing.folder.uri, began, _time(books.now), written, books.truth)
 
 
-def recorded_truth(target: Target) -> Truth | None:
+def recorded_truth(target: Place) -> Truth | None:
     """The right answers for all that has been simulated into a landing folder; None if nothing has."""
     books = _books(target)
     return books.truth if books else None
 
 
-def simulated_files(target: Target) -> dict[str, int]:
+def simulated_files(target: Place) -> dict[str, int]:
     """The size of each file that has been simulated into a landing folder."""
     books = _books(target)
     return books.files if books else {}
 
 
-def _books(target: Target) -> Books | None:
+def _books(target: Place) -> Books | None:
     landing = _landing(target)
     if not landing.has_world:
         return None
@@ -107,10 +107,10 @@ def _books(target: Target) -> Books | None:
         return world.books if world else None
 
 
-def _landing(target: Target) -> Landing:
+def _landing(target: Place) -> Exports:
     if isinstance(target, Settings):
-        return Landing(located(target.landing), located(target.lake))
-    return Landing(located(target))
+        return Exports(located(target.landing), located(target.lake))
+    return Exports(located(target))
 
 
 def _time(seconds: int) -> datetime:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from retail_lake.feeds import KINDS, KindName
+from retail_lake.config.kinds import KINDS, KindName
 from retail_lake.simulate.arrays import DAY, Array
 
 Text: TypeAlias = Any  # An Arrow array of strings, or one string for every row.

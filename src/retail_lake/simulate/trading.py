@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from retail_lake.feeds import KindName
+from retail_lake.config.kinds import KindName
 from retail_lake.simulate import exchange, seasons, shipments, text, warehouse, web
 from retail_lake.simulate.arrays import CHANNELS, rounded, sorted_by
 from retail_lake.simulate.baskets import fill_baskets

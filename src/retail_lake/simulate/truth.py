@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 from pydantic import BaseModel
 
-from retail_lake.feeds import KINDS
+from retail_lake.config.kinds import KINDS
 from retail_lake.simulate.arrays import CHANNELS, Array, starts_a_run
 from retail_lake.simulate.customers import NOWHERE
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from retail_lake.kpis.runner import Kpis
 from retail_lake.serve.models.base import Period
-from retail_lake.serve.published import Snapshot
+from retail_lake.serve.published import Edition
 
 Figures = dict[str, Any]
 
@@ -21,14 +21,14 @@ def all_rows(kpis: Kpis, name: str, order: str) -> list[Figures]:
 
 @dataclass(frozen=True)
 class Asking:
-    snapshot: Snapshot
+    edition: Edition
     # Under the request's filters.
     kpis: Kpis
 
     @property
     def period(self) -> Period | None:
         """The chosen days, as far as the data reaches."""
-        start, today, filters = self.snapshot.first_day, self.snapshot.today, self.kpis.filters
+        start, today, filters = self.edition.first_day, self.edition.today, self.kpis.filters
         if not start or not today:
             return None
         first_day, last_day = max(filters.first_day or start, start), min(filters.last_day or today, today)
@@ -37,11 +37,11 @@ class Asking:
     @property
     def previous_period(self) -> Period | None:
         """None if the data lacks some of it, since a change from part of a period would mislead."""
-        if not (period := self.period) or not self.snapshot.first_day:
+        if not (period := self.period) or not self.edition.first_day:
             return None
         last_day = period.first_day - timedelta(days=1)
         first_day = last_day - (period.last_day - period.first_day)
-        return Period(first_day=first_day, last_day=last_day) if first_day >= self.snapshot.first_day else None
+        return Period(first_day=first_day, last_day=last_day) if first_day >= self.edition.first_day else None
 
     def previous(self, name: str) -> Figures | None:
         """A one-row KPI in the period before."""

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from retail_lake.audit.rejects import with_current_files
 from retail_lake.audit.remedies import REMEDIES
+from retail_lake.commands.rejects import with_current_files
 from retail_lake.serve.answers.asking import Asking, Figures, all_rows
 from retail_lake.serve.models.admin import MOST_FILES_LISTED
 from retail_lake.serve.models.requests import Asked, PageOfRejects
-from retail_lake.serve.published import Snapshot
+from retail_lake.serve.published import Edition
 
 RECENT_RUNS = 8
 FRESHNESS_DAYS = 30
@@ -34,17 +34,17 @@ def narrowed(view: str) -> str:
     return f"SELECT * FROM {view} WHERE {condition} ORDER BY {order}"
 
 
-def of_the_runs(snapshot: Snapshot) -> Figures:
+def of_the_runs(edition: Edition) -> Figures:
     """What is known even before a run has been published. Each answer takes the fields that it has."""
-    settings, published, recent = snapshot.lake.settings, snapshot.log.published, snapshot.log.recent(RECENT_RUNS)
+    settings, published, recent = edition.lake.settings, edition.log.published, edition.log.recent(RECENT_RUNS)
     return {
-        "run_id": snapshot.run_id,
+        "run_id": edition.run_id,
         "currency": settings.currency,
         "promise_days": settings.delivery_promise_days,
         "published_at": published.finished_at if published else None,
-        "last_error": recent[0].error if recent and recent[0].run_id != snapshot.standing.settled_run else None,
-        "unread_files": [vars(file) for file in snapshot.standing.unread[:MOST_FILES_LISTED]],
-        "unread_total": len(snapshot.standing.unread),
+        "last_error": recent[0].error if recent and recent[0].run_id != edition.standing.settled_run else None,
+        "unread_files": [vars(file) for file in edition.standing.unread[:MOST_FILES_LISTED]],
+        "unread_total": len(edition.standing.unread),
         "runs": [vars(run) for run in recent],
     }
 
@@ -56,15 +56,15 @@ def status(asking: Asking, _: Asked) -> Figures:
     )
     choices = {"channels": "channel", "stores": "store", "countries": "country"}
     return {
-        "first_day": asking.snapshot.first_day,
-        "today": asking.snapshot.today,
+        "first_day": asking.edition.first_day,
+        "today": asking.edition.today,
         **{name: sorted({row[column] for row in places} - {None}) for name, column in choices.items()},
     }
 
 
-def _landed(snapshot: Snapshot, in_bronze: dict[str, int]) -> Counter[str]:
+def _landed(edition: Edition, in_bronze: dict[str, int]) -> Counter[str]:
     """By feed, the rows that intake had taken by the published run. It may have taken more since."""
-    inbox, published = snapshot.lake.inbox, snapshot.log.published
+    inbox, published = edition.lake.inbox, edition.log.published
     ledger = inbox.ledger()
     if published and ledger.load < published.through_load:
         # A laptop that reads a catalog cannot see the inbox. The run was published only because the two agreed.
@@ -79,7 +79,7 @@ def _landed(snapshot: Snapshot, in_bronze: dict[str, int]) -> Counter[str]:
 def lineage(asking: Asking, _: Asked) -> Figures:
     kpis = asking.kpis.holding("pipeline_rows", "pipeline_freshness")
     feeds = all_rows(kpis, "pipeline_rows", "bronze DESC, feed")
-    landed = _landed(asking.snapshot, {row["feed"]: row["bronze"] for row in feeds})
+    landed = _landed(asking.edition, {row["feed"]: row["bronze"] for row in feeds})
     loads = all_rows(kpis, "pipeline_freshness", "load_day, feed")
     last_loaded = {load["feed"]: load["last_loaded_at"] for load in loads}
     recent_days = sorted({load["load_day"] for load in loads})[-FRESHNESS_DAYS:]
@@ -105,4 +105,4 @@ def rejected_rows(asking: Asking, asked: PageOfRejects) -> Figures:
     values = asked.model_dump()
     [counted] = asking.kpis.rows(f"SELECT count(*) AS total {CHOSEN_REJECTS}", **values)
     page = asking.kpis.query(f"{REJECTS} LIMIT $limit OFFSET $offset", **values)
-    return {**counted, "rows": with_current_files(asking.snapshot.lake, page).to_pylist()}
+    return {**counted, "rows": with_current_files(asking.edition.lake, page).to_pylist()}

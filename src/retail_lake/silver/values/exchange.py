@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
-from retail_lake.rates import Rates
+from retail_lake.config.rates import Rates
+from retail_lake.lakehouse.spark import DataFrame, F
 
 RATE = "DECIMAL(19,10)"
 

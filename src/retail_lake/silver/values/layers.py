@@ -9,9 +9,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.notation.text import Rewrite
 

@@ -5,9 +5,8 @@ import re
 
 import pyarrow as pa
 import pycountry
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
+from retail_lake.lakehouse.spark import DataFrame, F, SparkSession
 from retail_lake.notation.text import CELL_ERRORS, NOTHING
 from retail_lake.silver.values.layers import Reading, rewritten
 from retail_lake.silver.values.text import narrowed, says_nothing

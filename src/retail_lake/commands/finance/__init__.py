@@ -1,0 +1,5 @@
+"""From the files' value to net revenue, and from there to finance's own totals."""
+
+from retail_lake.commands.finance.bridge import Reconciliation, reconcile
+
+__all__ = ["Reconciliation", "reconcile"]

@@ -1,0 +1,5 @@
+"""How a file would be read, and the settings that it needs. It suggests, and changes nothing."""
+
+from retail_lake.commands.inspection.report import Inspection, inspect
+
+__all__ = ["Inspection", "inspect"]

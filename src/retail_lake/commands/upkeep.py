@@ -1,0 +1,137 @@
+"""Looking after a lake: checking all of it, and tidying it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import TYPE_CHECKING
+
+from retail_lake.audit.counts import count_rows, table_names
+from retail_lake.audit.integrity import broken_structure
+from retail_lake.audit.journal import Journal
+from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
+from retail_lake.audit.publication import audit
+from retail_lake.audit.report import RunReport
+from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.session import columns_for
+from retail_lake.lakehouse.steps import OnStep, Steps
+from retail_lake.lakehouse.tables.catalog import CatalogTables
+from retail_lake.lakehouse.tables.upkeep import USUAL_HOURS
+from retail_lake.state.lake import Lake, open_lake
+from retail_lake.state.renewal import renew
+from retail_lake.state.rulebook import notes_to_record
+from retail_lake.state.runs import RUNS, RunLog
+from retail_lake.state.work import Work
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+    from retail_lake.config import Settings
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    problems: list[str]
+    landed_rows: int
+
+
+@dataclass
+class Tidied:
+    files_before: int
+    files_after: int
+    files_deleted: int | None = None
+
+
+@dataclass(frozen=True)
+class MaintenanceReport:
+    tables: dict[str, Tidied] = field(default_factory=dict)
+    inbox_files_deleted: int = 0
+
+
+def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnStep | None = None) -> CheckReport:
+    """Work silver and gold out again from bronze, compare them row by row, and test keys, references and versions.
+
+    It reads each table's newest version, so that it finds changes made from outside. It changes no table.
+    """
+    lake, steps = open_lake(settings, spark), Steps(on_step)
+    RunLog.read(lake.tables).last_published(settings.lake)
+    with lake.writing():
+        work = Journal(lake, "check", steps).work()
+        if not work.is_nothing or notes_to_record(settings, work.ledger, is_published=True):
+            raise LakeError(
+                "The lake has rows, settings or rules that no run has published. Run `retail-lake run` first."
+            )
+        names = table_names(work.ledger.rows)
+        versions = lake.tables.versions(names)
+        if problems := [f"{name}: the table is missing" for name in names if name not in versions]:
+            return CheckReport(problems, sum(work.ledger.rows.values()))
+        reader = reader_for(lake.tables, versions)
+        problems += steps.run(
+            "count", lambda: [*unaccounted_rows(count_rows(reader, work.ledger.rows), work.ledger.rows)]
+        )
+        problems += steps.run("totals", lambda: [*gold_against_silver(reader)])
+        problems += steps.run("keys", lambda: [*broken_structure(reader, work.ledger.rows)])
+        everything = replace(work, published_versions={})
+        with columns_for(steps.run("start", lambda: lake.tables.start(everything.is_small))):
+            problems += _differences(lake, everything, steps)
+        return CheckReport(problems, sum(work.ledger.rows.values()))
+
+
+def _differences(lake: Lake, everything: Work, steps: Steps) -> list[str]:
+    """A rebuild that compares where it would write."""
+    from retail_lake.gold.build import Gold
+    from retail_lake.lakehouse.merge import Comparer
+    from retail_lake.lakehouse.scratch import Scratch
+    from retail_lake.silver import build as silver
+    from retail_lake.silver.touched import Finder
+
+    with Scratch(lake.tables.files / "_scratch") as scratch:
+        comparer = Comparer(lake.tables, scratch)
+        touched = silver.find_touched(Finder(lake, everything, scratch), steps)
+        silver.build(touched, everything, comparer, steps)
+        Gold(lake, everything, touched, comparer).build(steps)
+        return sorted(comparer.problems)
+
+
+def maintain(
+    settings: Settings,
+    *,
+    keep_hours: int = USUAL_HOURS,
+    spark: SparkSession | None = None,
+    on_step: OnStep | None = None,
+) -> MaintenanceReport:
+    """OPTIMIZE, checkpoint and VACUUM each table, and clean the inbox.
+
+    Replaced files are kept for `keep_hours`, and for as long as the published run needs them.
+    """
+    if keep_hours < 0:
+        raise SettingsError(f"--keep-hours cannot be negative: {keep_hours}.")
+    lake, steps = open_lake(settings, spark), Steps(on_step)
+    RunLog.read(lake.tables).last_published(settings.lake)
+    with lake.writing():
+        journal = Journal(lake, "maintain", steps)
+        work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
+        before = lake.tables.versions([*table_names(work.ledger.rows), RUNS])
+        files = {name: upkeep.live_files(name) for name in before}
+        steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name) for name in before})
+        tables = {name: Tidied(files[name], upkeep.live_files(name)) for name in before}
+        # Only compaction has touched the tables since, so readers can move on, and the old files can go in time.
+        is_untouched = all(before.get(name) == version for name, version in published.versions.items())
+        may_publish = is_untouched and work.is_nothing and not settings.catalog
+        if may_publish and lake.tables.versions(published.versions) != published.versions:
+            journal.record_success(work, RunReport({}), steps.run("audit", lambda: audit(lake, work, with_gold=True)))
+            published = RunLog.read(lake.tables).last_published(settings.lake)
+        age = datetime.now(UTC) - published.started_at
+        vacuums = {
+            f"vacuum {name}": partial(
+                upkeep.vacuum, name, timedelta(hours=keep_hours), published.versions.get(name), age
+            )
+            for name in tables
+        }
+        for tidied, deleted in zip(tables.values(), steps.side_by_side(vacuums).values(), strict=True):
+            tidied.files_deleted = deleted
+        if isinstance(lake.tables, CatalogTables):  # Last, since there a VACUUM is a commit too.
+            steps.run("publish", partial(renew, lake.tables, journal.log, "maintain"))
+        return MaintenanceReport(tables, lake.inbox.clean(published.through_load))

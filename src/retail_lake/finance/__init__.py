@@ -1,5 +1,0 @@
-"""From the files' value to net revenue, and from there to finance's own totals."""
-
-from retail_lake.finance.bridge import Reconciliation, reconcile
-
-__all__ = ["Reconciliation", "reconcile"]

@@ -1,5 +1,0 @@
-"""How a file would be read, and the settings that it needs. It suggests, and changes nothing."""
-
-from retail_lake.inspection.report import Inspection, inspect
-
-__all__ = ["Inspection", "inspect"]

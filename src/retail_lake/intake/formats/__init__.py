@@ -1,0 +1,1 @@
+"""From the bytes of a CSV file or a workbook to rows of text."""

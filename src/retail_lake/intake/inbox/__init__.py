@@ -1,0 +1,1 @@
+"""The inbox: immutable Parquet, and the manifests that commit it."""

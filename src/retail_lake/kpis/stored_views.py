@@ -1,0 +1,39 @@
+"""The KPIs, the pipeline's metrics and the user's own queries as views in the catalog."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from itertools import takewhile
+
+from retail_lake.config import Settings
+from retail_lake.kpis.catalogue import TRENDS, VIEWS, Shape, definitions
+from retail_lake.kpis.views import checked_own_views
+from retail_lake.lakehouse.steps import Steps
+from retail_lake.lakehouse.tables.catalog import CatalogTables
+from retail_lake.state.lake import Lake
+
+
+def _place(view: str) -> str:
+    """The pipeline's metrics read bronze and silver, so they stay out of the schema that analysts are granted."""
+    return f"ops/{view}" if view.startswith("pipeline_") else f"gold/{view}"
+
+
+def _opening_comment(sql: str) -> str:
+    return " ".join(line.removeprefix("--").strip() for line in takewhile(lambda s: s[:2] == "--", sql.splitlines()))
+
+
+def keep_views(lake: Lake, table_names: Collection[str], rules: Mapping[str, str], steps: Steps) -> None:
+    """Brings the views in line with this release, the settings and the feeds. A lake in a folder stores none."""
+    if isinstance(lake.tables, CatalogTables):
+        steps.run("views", partial(_define, lake.tables, lake.settings, table_names, Shape.of(table_names, rules)))
+
+
+def _define(tables: CatalogTables, settings: Settings, table_names: Collection[str], shape: Shape) -> None:
+    # Imported here so that a lake in a folder does not pay for loading sqlglot.
+    from retail_lake.kpis.compose import view_sql
+    from retail_lake.lakehouse.readers.catalog_views import define_views
+
+    own = checked_own_views(settings)
+    written = definitions(shape) | {view: f"-- One row per {period}." for view, period in TRENDS.items()} | own
+    views = {view: view_sql(view, settings, shape) for view in VIEWS} | own
+    comments = {_place(view): _opening_comment(written[view]) for view in views}
+    define_views(tables, {_place(view): sql for view, sql in views.items()}, table_names, comments)

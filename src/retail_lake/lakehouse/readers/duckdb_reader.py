@@ -1,0 +1,87 @@
+"""Delta tables in DuckDB with no extension: `deltalake` lists a version's files, which are plain Parquet."""
+
+import glob
+from collections.abc import Mapping
+from copy import copy
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.readers.query import Reader, bare_name
+from retail_lake.lakehouse.storage import is_remote
+from retail_lake.lakehouse.tables.folder import FolderTables
+
+SETTINGS: dict[str, Any] = {"autoinstall_known_extensions": False, "python_enable_replacements": False}
+TYPES = {"string": "VARCHAR", "long": "BIGINT", "short": "SMALLINT", "byte": "TINYINT", "timestamp": "TIMESTAMPTZ"}
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _text(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
+
+
+def _type(delta_type: Any) -> str:
+    if delta_type.type == "array":
+        return _type(delta_type.element_type) + "[]"
+    return TYPES.get(delta_type.type, str(delta_type.type))
+
+
+class DuckDBReader(Reader):
+    """Queries may run side by side."""
+
+    def __init__(self, tables: FolderTables, versions: Mapping[str, int]) -> None:
+        self._database = duckdb.connect(config=SETTINGS)
+        self._database.execute("SET GLOBAL TimeZone = 'UTC'")
+        self._datasets: dict[str, Any] = {}
+        for name, version in versions.items():
+            layer, table = map(identifier, name.split("/"))
+            select = self._select(tables, name, version)
+            self._database.execute(
+                f"CREATE SCHEMA IF NOT EXISTS {layer}; CREATE VIEW {layer}.{table} AS {select}; "
+                f"CREATE VIEW {identifier(bare_name(name))} AS FROM {layer}.{table}"
+            )
+
+    def _select(self, tables: FolderTables, name: str, version: int) -> str:
+        table = tables.open(name, version)
+        types = {identifier(field.name): _type(field.type) for field in table.schema().fields}
+        # The empty row gives a column to files that are older than it.
+        # A count over a union still reads its first column, so that is one that no file has.
+        nulls = ", ".join(f"NULL::{kind} AS {column}" for column, kind in types.items())
+        rows = f'SELECT NULL::BOOLEAN AS "(nothing)", {nulls} WHERE false'
+        if is_remote(tables.uri(name).removeprefix("file://")):
+            self._datasets[name] = table.to_pyarrow_dataset()
+            self._database.register(name, self._datasets[name])
+            rows = f"FROM {identifier(name)}"
+        elif files := [*map(glob.escape, tables.data_files(name, table))]:
+            options = f"union_by_name = true, hive_partitioning = {bool(table.metadata().partition_columns)}"
+            rows += f" UNION ALL BY NAME FROM read_parquet([{', '.join(map(_text, files))}], {options})"
+        columns = [
+            f"make_timestamp(epoch_us({column})) AS {column}"
+            if kind == "TIMESTAMPTZ"
+            else f"{column}::{kind} AS {column}"
+            for column, kind in types.items()
+        ]
+        return f"SELECT {', '.join(columns)} FROM ({rows})"
+
+    def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
+        with self._database.cursor() as cursor:
+            for name, dataset in self._datasets.items():
+                cursor.register(name, dataset)
+            try:
+                result = cursor.sql(sql, params=parameters)
+                return pa.table({}) if result is None else result.to_arrow_table()
+            except duckdb.Error as error:
+                raise LakeError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
+
+    def define(self, name: str, sql: str) -> None:
+        self.query(f"CREATE VIEW {identifier(name)} AS {sql}")
+
+    def holding(self, name: str, sql: str, parameters: Mapping[str, Any] | None = None) -> Reader:
+        wider = copy(self)
+        wider._datasets = {**self._datasets, name: self.query(sql, parameters)}
+        return wider

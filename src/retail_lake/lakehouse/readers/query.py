@@ -1,0 +1,41 @@
+"""SQL over fixed versions of tables: by DuckDB where their files can be reached, else by Spark.
+
+A table `layer/table` is `layer.table` in a query, or goes by its bare name.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from retail_lake.lakehouse.errors import LakeError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class VersionExpired(LakeError):
+    """Delta no longer allows a version to be read."""
+
+
+def bare_name(name: str) -> str:
+    layer, table = name.split("/")
+    return f"bronze_{table}" if layer == "bronze" else table
+
+
+class Reader(ABC):
+    @abstractmethod
+    def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
+        """Run a query in DuckDB's dialect, with `$name` parameters. Times come back without a zone."""
+
+    @abstractmethod
+    def define(self, name: str, sql: str) -> None:
+        """Add a view, which lasts as long as the reader."""
+
+    @abstractmethod
+    def holding(self, name: str, sql: str, parameters: Mapping[str, Any] | None = None) -> Reader:
+        """A reader that also has a query's result as a table, worked out only once where the engine allows."""
+
+    def rows(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        return list(self.query(sql, parameters).to_pylist())

@@ -1,0 +1,124 @@
+"""Where a pipeline's tables are: under a folder, or in a catalog. A table's name is `layer/table`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from retail_lake.lakehouse.sql import quoted
+from retail_lake.lakehouse.storage import Folder
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql.streaming.query import StreamingQuery
+    from pyspark.sql.streaming.readwriter import DataStreamWriter
+    from pyspark.sql.types import StructField, StructType
+
+# A MERGE rewrites each file that it touches, so this bounds the price of correcting one old row.
+MAX_ROWS_PER_FILE = 500_000
+SESSION_ENDED = ("INVALID_HANDLE.SESSION_", "session_id is no longer usable")
+Mode = Literal["append", "overwrite"]
+T = TypeVar("T")
+
+
+def new_table_properties(statistics: Sequence[str] = ()) -> dict[str, str]:
+    """Statistics cost time for every row, and help only on columns that follow the files' order."""
+    # A workspace may turn deletion vectors on for new tables, and many readers cannot open those.
+    skipping = {"delta.dataSkippingStatsColumns": ",".join(statistics)} if statistics else {}
+    return {"delta.enableDeletionVectors": "false", **skipping}
+
+
+def no_rows(spark: SparkSession, schema: StructType) -> DataFrame:
+    return spark.range(0).selectExpr(
+        *[f"CAST(NULL AS {f.dataType.simpleString()}) AS {quoted(f.name)}" for f in schema]
+    )
+
+
+def _nullable(rows: DataFrame) -> DataFrame:
+    """Sail makes a column NOT NULL if the rows that it first writes cannot be null, and would refuse later ones."""
+    return rows.union(no_rows(rows.sparkSession, rows.schema))
+
+
+def stream_writer(rows: DataFrame, checkpoint: str) -> DataStreamWriter:
+    writer = rows.writeStream.format("delta").options(checkpointLocation=checkpoint, mergeSchema="true")
+    return writer.trigger(availableNow=True)
+
+
+def _is_stopped(spark: SparkSession) -> bool:
+    """Only Spark Connect's sessions say."""
+    return getattr(spark, "is_stopped", False)
+
+
+class Tables(ABC):
+    """`files` holds what is not a table, such as checkpoints. The session starts when it is first needed."""
+
+    def __init__(self, files: Folder, session: Callable[[bool], SparkSession]) -> None:
+        self.files = files
+        self._session = session
+        self._spark: SparkSession | None = None
+
+    def start(self, is_small: bool) -> SparkSession:
+        if self._spark is None or _is_stopped(self._spark):
+            self._spark = self._session(is_small)
+        return self._spark
+
+    @property
+    def spark(self) -> SparkSession:
+        return self.start(is_small=False)
+
+    def ask(self, question: Callable[[SparkSession], T]) -> T:
+        """A Spark Connect server ends a session that has been idle, as a dashboard's often is. A new one is asked."""
+        spark = self.spark
+        try:
+            return question(spark)
+        except Exception as error:
+            if not (_is_stopped(spark) or any(sign in str(error) for sign in SESSION_ENDED)):
+                raise
+        spark.stop()
+        return question(self.spark)
+
+    @abstractmethod
+    def sql_name(self, name: str) -> str:
+        """What Spark SQL calls the table."""
+
+    @abstractmethod
+    def version(self, name: str) -> int | None:
+        """The table's newest version, or None if there is no such table."""
+
+    @abstractmethod
+    def read(self, name: str, version: int | None = None) -> DataFrame: ...
+
+    @abstractmethod
+    def start_stream(self, name: str, rows: DataFrame, checkpoint: str, statistics: Sequence[str]) -> StreamingQuery:
+        """Makes the table first if need be, since a stream would make it without its properties."""
+
+    @abstractmethod
+    def _save(
+        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str], properties: Mapping[str, str]
+    ) -> None: ...
+
+    def exists(self, name: str) -> bool:
+        return self.version(name) is not None
+
+    def versions(self, names: Iterable[str]) -> dict[str, int]:
+        """Of those tables that exist."""
+        return {name: version for name in names if (version := self.version(name)) is not None}
+
+    def write(
+        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str] = (), statistics: Sequence[str] = ()
+    ) -> None:
+        """Appending adds any new columns; overwriting replaces the schema, and keeps the table's history."""
+        self._save(name, _nullable(rows), mode, partition_by, new_table_properties(statistics))
+
+    def add_columns(self, name: str, fields: Sequence[StructField]) -> None:
+        columns = ", ".join(f"{quoted(field.name)} {field.dataType.simpleString()}" for field in fields)
+        self.spark.sql(f"ALTER TABLE {self.sql_name(name)} ADD COLUMNS ({columns})")
+
+    def read_small(self, name: str) -> list[dict[str, Any]]:
+        """All rows of a table that fits in memory, such as a log; none if it does not exist."""
+        return list(self.read(name).toArrow().to_pylist()) if self.exists(name) else []
+
+    def append_small(self, name: str, rows: pa.Table) -> None:
+        self.write(name, self.spark.createDataFrame(rows), "append")

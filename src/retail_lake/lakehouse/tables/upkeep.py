@@ -1,0 +1,118 @@
+"""Compacting and vacuuming tables: by `deltalake` in this process, or by Spark."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.paths import for_deltalake
+from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
+from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.store import Tables
+
+USUAL_HOURS = 168
+# A MERGE rewrites each file that it touches, so compaction stops well short of Delta's usual gigabyte.
+TARGET_BYTES = 16 * 2**20
+# A run compacts a table that has more small files than this, not counting one for each partition.
+MOST_SMALL_FILES = 10
+
+
+class Upkeep(ABC):
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    def compact_crowded(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._compact_if_crowded(name)
+
+    def _compact_if_crowded(self, name: str) -> None:
+        if self._tables.exists(name) and self._small_files(name) > MOST_SMALL_FILES:
+            self.compact(name)
+
+    @abstractmethod
+    def live_files(self, name: str) -> int: ...
+
+    @abstractmethod
+    def _small_files(self, name: str) -> int: ...
+
+    @abstractmethod
+    def compact(self, name: str) -> None:
+        """OPTIMIZE, and bring the log's checkpoint up to date."""
+
+    @abstractmethod
+    def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int | None:
+        """Delete files that were replaced more than `keep` ago. Returns how many, if the engine says."""
+
+
+class InProcessUpkeep(Upkeep):
+    """Takes milliseconds where a Spark job takes seconds."""
+
+    def __init__(self, tables: FolderTables) -> None:
+        super().__init__(tables)
+        self._open = tables.open
+
+    def live_files(self, name: str) -> int:
+        return len(self._open(name).file_uris())
+
+    def _small_files(self, name: str) -> int:
+        files = self._open(name).get_add_actions()
+        sizes = zip(files["path"].to_pylist(), files["size_bytes"].to_pylist(), strict=True)
+        partitions = [path.rpartition("/")[0] for path, size in sizes if size < TARGET_BYTES / 2]
+        return len(partitions) - len(set(partitions))
+
+    def compact(self, name: str) -> None:
+        from deltalake import WriterProperties
+
+        table = self._open(name)
+        table.optimize.compact(target_size=TARGET_BYTES, writer_properties=WriterProperties(compression="SNAPPY"))
+        table.create_checkpoint()
+
+    def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int:
+        folder = self._tables.files / name
+        # Given a folder as an option, `deltalake` tries to delete folders too, and fails. So it only names the files.
+        only_names = for_deltalake(folder.uri)[1] is not None
+        deleted = self._open(name).vacuum(
+            retention_hours=keep // timedelta(hours=1),
+            dry_run=only_names,
+            enforce_retention_duration=False,
+            full=True,
+            keep_versions=None if spared_version is None else [spared_version],
+        )
+        if only_names:
+            deleted = sorted(folder.files(recursive=True).keys() & deleted)
+            for file in deleted:
+                folder.delete(file)
+        return len(deleted)
+
+
+class SparkUpkeep(Upkeep):
+    """Spark writes its own checkpoints, every ten commits."""
+
+    def compact_crowded(self, names: Iterable[str]) -> None:
+        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+            list(pool.map(self._compact_if_crowded, names))
+
+    def _detail(self, name: str) -> dict[str, int]:
+        return self._tables.spark.sql(f"DESCRIBE DETAIL {self._tables.sql_name(name)}").collect()[0].asDict()
+
+    def live_files(self, name: str) -> int:
+        return self._detail(name)["numFiles"]
+
+    def _small_files(self, name: str) -> int:
+        detail = self._detail(name)
+        # The detail does not say how many partitions there are, so a partitioned table waits for `maintain`.
+        return (
+            0 if detail["partitionColumns"] else detail["numFiles"] - detail["sizeInBytes"] // (TARGET_BYTES // 2) - 1
+        )
+
+    def compact(self, name: str) -> None:
+        self._tables.spark.sql(f"OPTIMIZE {self._tables.sql_name(name)}").collect()
+
+    def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> None:
+        if keep < timedelta(hours=USUAL_HOURS):
+            raise SettingsError(f"Spark keeps replaced files for at least {USUAL_HOURS} hours; raise --keep-hours.")
+        # A version's files can only have been replaced since it was published.
+        hours = math.ceil(max(keep, its_age) / timedelta(hours=1))
+        self._tables.spark.sql(f"VACUUM {self._tables.sql_name(name)} RETAIN {hours} HOURS").collect()

@@ -1,0 +1,96 @@
+"""What each silver table says about itself, and the checks that all share."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from retail_lake.config import Feed
+from retail_lake.config.kinds import KINDS, TOTAL_LABEL, TOTAL_OF_A_GROUP, KindName
+from retail_lake.lakehouse.frames.rules import Rule, failures
+from retail_lake.lakehouse.spark import Column, DataFrame, F
+from retail_lake.lakehouse.sql import literal
+from retail_lake.silver.values.exchange import Exchange
+
+ROW = ("feed", "source_row")
+TOTAL_ROW = "total_row"
+
+
+@dataclass(frozen=True)
+class Lookups:
+    countries: DataFrame
+    exchange: Exchange
+    # Whether the simulators, whose clock may run ahead, have written to landing.
+    is_simulated: bool = False
+
+
+@dataclass(frozen=True)
+class Sameness:
+    """What makes two rows of one group the same record, as SQL over the parsed columns."""
+
+    # The columns by which a mended row is known when its ids could not be read.
+    facts: tuple[str, ...]
+    # Where the group's id is unique, such as a store; null if that could not be read.
+    scope: str = "''"
+    line: str = "''"
+    # What tells apart records that share `line`; null if it could not be read.
+    occasion: str = "''"
+    # A record with an id of its own has one row; any other has all that its latest delivery holds.
+    has_own_id: str = "true"
+    # Of one delivery's rows for a record, the one with the most of this wins, wherever it stands.
+    progress: str | None = None
+    # By name, what a correction seldom changes. A replacement that does is suspect.
+    steady: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SilverTable:
+    name: str
+    kinds: tuple[KindName, ...]
+    # From trimmed text by role to typed columns, `reasons` and `bad_values`. It is told which roles can have values.
+    parse: Callable[[DataFrame, Feed, Lookups, Collection[str]], DataFrame]
+    columns: tuple[str, ...]
+    sameness: Sameness
+    occurred_at: str | None = None
+    key: tuple[str, ...] = ROW
+
+
+def has_fault(fault: str, *columns: str) -> Column:
+    return F.expr(" OR ".join(f"{column}_fault <=> '{fault}'" for column in columns))
+
+
+def is_unreadable(column: str) -> Column:
+    """Blank, or not a value at all: neither a setting nor a wider column would help."""
+    return F.expr(f"{column} IS NULL AND coalesce({column}_fault, 'invalid') = 'invalid'")
+
+
+def is_in_the_future(*columns: str) -> Column:
+    """Measured from when the row landed, so that a rebuild gives the same answer."""
+    return F.expr(" OR ".join(f"{column} > _latest_credible" for column in columns))
+
+
+def is_a_total(code: str, name: str = "CAST(NULL AS STRING)") -> str:
+    """Whether a row is labelled as a total and as nothing else. A yoghurt called Total has a code of its own."""
+    is_label = {value: f"coalesce({value} RLIKE {literal(TOTAL_LABEL)}, false)" for value in (code, name)}
+    return f"IF({code} IS NULL, {is_label[name]}, {is_label[code]} AND ({name} IS NULL OR {is_label[name]}))"
+
+
+def is_a_groups_total(group_id: str, *, lacking: str) -> str:
+    """A spreadsheet writes `1001 Total` under an invoice's lines, and `Grand Total` under them all.
+
+    Such a row is `lacking` what a true one has, so an account called `Total Gym 17` is not taken for one.
+    """
+    return f"({lacking} IS NULL AND coalesce({group_id} RLIKE {literal(TOTAL_OF_A_GROUP)}, false))"
+
+
+def checked(
+    rows: DataFrame, feed: Feed, rules: Sequence[Rule], optional: Sequence[str] = (), is_total: str = "false"
+) -> DataFrame:
+    """Add `reasons`, which reject a row, and `bad_values`, the optional columns that could not be read."""
+    names: Mapping[str, str] = KINDS[feed.kind].columns
+    # A time has a fault in waiting whenever it has text; a number may have been worked out despite its fault.
+    tests = {
+        role: f"{role}_fault IS NOT NULL" + (f" AND {role} IS NULL" if role.endswith("_at") else "")
+        for role in optional
+    }
+    bad = [Rule(names[role], F.expr(test)) for role, test in tests.items() if role in names]
+    reasons = F.when(F.expr(is_total), TOTAL_ROW).otherwise(failures(rules))
+    return rows.withColumns({"reasons": reasons, "bad_values": failures(bad) if bad else F.lit("")})

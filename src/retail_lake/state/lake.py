@@ -1,0 +1,125 @@
+"""Opening the lake that the settings name."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files as package_files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from retail_lake.config import Settings
+from retail_lake.intake import Inbox
+from retail_lake.lakehouse.errors import LakeError, one_line
+from retail_lake.lakehouse.lock import writing_to
+from retail_lake.lakehouse.paths import require_usable
+from retail_lake.lakehouse.session import HOW_TO_CONNECT, get_session, given_session, in_utc
+from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.tables.access import explaining_refusals, missing_volume, require_volume
+from retail_lake.lakehouse.tables.catalog import CatalogTables
+from retail_lake.lakehouse.tables.comments import Comments
+from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.store import Tables
+from retail_lake.lakehouse.tables.upkeep import InProcessUpkeep, SparkUpkeep, Upkeep
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+FORMAT_VERSION = 2
+FORMAT_FILE = "_format.json"
+
+
+@dataclass(frozen=True)
+class Lake:
+    settings: Settings
+    tables: Tables
+    inbox: Inbox
+
+    @property
+    def upkeep(self) -> Upkeep:
+        is_far = is_remote(self.settings.lake) and self.settings.engine == "spark"
+        if isinstance(self.tables, FolderTables) and not is_far:
+            return InProcessUpkeep(self.tables)
+        return SparkUpkeep(self.tables)
+
+    @property
+    def created_at(self) -> datetime | None:
+        """None where the lake's files cannot be seen, as on a laptop that reads a catalog."""
+        written = _format(self.tables.files).get("created_at")
+        return datetime.fromisoformat(written) if written else None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        if self.settings.catalog:
+            require_volume("lake", self.settings.lake)
+            require_volume("landing", self.settings.landing)
+        with explaining_refusals(), writing_to(self.tables.files):
+            if not _format(self.tables.files):
+                self._create()
+            yield
+
+    def mark_format(self) -> None:
+        """Comes before a run writes anything, so that no earlier release takes the lake for one of its own."""
+        if (found := _format(self.tables.files)).get("format_version") != FORMAT_VERSION:
+            self.tables.files.write(FORMAT_FILE, json.dumps(found | {"format_version": FORMAT_VERSION}).encode())
+
+    def _create(self) -> None:
+        made = {"format_version": FORMAT_VERSION, "created_at": datetime.now(UTC).isoformat()}
+        try:
+            self.tables.files.write(FORMAT_FILE, json.dumps(made).encode())
+        except OSError as error:
+            raise LakeError(
+                f"Cannot make a lake at {self.settings.lake}. Check that its bucket or disk exists, and that you may "
+                f"write to it. {one_line(error)}"
+            ) from error
+
+
+def _format(files: Folder) -> dict[str, Any]:
+    # A run that was killed as it made the lake may have left the file empty.
+    written = files.read(FORMAT_FILE) if files.exists(FORMAT_FILE) else b""
+    return dict(json.loads(written)) if written else {}
+
+
+@cache
+def comments() -> Comments:
+    return Comments(**yaml.safe_load((package_files("retail_lake") / "comments.yml").read_bytes()))
+
+
+def _session_for(settings: Settings, is_small: bool) -> SparkSession:
+    lake = settings.lake
+    if settings.catalog and (is_remote(lake) or missing_volume(lake)) and not given_session(lake):
+        # A Spark of our own keeps its catalog in the lake's folder.
+        raise LakeError(f"There is no Spark that has the catalog `{settings.catalog}`: {HOW_TO_CONNECT}.")
+    return get_session(
+        settings.engine,
+        is_small=is_small,
+        log_file=None if is_remote(lake) else Path(lake, "_logs", "spark.log"),
+        metastore=Path(lake, "_catalog").absolute() if settings.catalog else None,
+        uri=lake,
+    )
+
+
+def open_lake(settings: Settings, spark: SparkSession | None = None) -> Lake:
+    """Writes nothing, and starts no session until a table needs one."""
+    require_usable(settings.lake, settings.engine, has_catalog=bool(settings.catalog))
+    files = Folder(settings.lake)
+    with explaining_refusals():
+        found = 0 if settings.catalog and missing_volume(files.uri) else _format(files).get("format_version", 0)
+    if found > FORMAT_VERSION:
+        raise LakeError(f"{files.uri} has format {found}, and this release reads up to {FORMAT_VERSION}. Upgrade it.")
+
+    def session(is_small: bool) -> SparkSession:
+        return in_utc(spark) if spark else _session_for(settings, is_small)
+
+    tables = (
+        CatalogTables(files, session, settings.catalog, settings.schema_prefix, comments())
+        if settings.catalog
+        else FolderTables(files, session)
+    )
+    return Lake(settings, tables, Inbox(files / "_inbox"))

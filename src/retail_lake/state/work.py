@@ -1,0 +1,120 @@
+"""What a run has to do.
+
+Whatever changes silver is first committed to the inbox as a load: new rows, and also new exchange rates, new settings
+and requests such as a rebuild. The work is all loads above the last published one, so it outlives a crash.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from retail_lake.config import Feed, Settings
+from retail_lake.config.rates import Rates
+from retail_lake.intake import Inbox, Ledger, Manifest
+from retail_lake.state.rulebook import Request
+
+# A topic of the ledger's notes.
+UNPARSED = "unparsed"
+
+
+@dataclass(frozen=True)
+class Work:
+    ledger: Ledger
+    pending: list[Manifest]
+    # The last published run's; empty before the first.
+    published_versions: Mapping[str, int]
+    published_load: int
+
+    @classmethod
+    def above(cls, inbox: Inbox, published_load: int, published_versions: Mapping[str, int]) -> "Work":
+        return cls(inbox.ledger(), inbox.manifests(published_load), published_versions, published_load)
+
+    @property
+    def is_nothing(self) -> bool:
+        changes = (
+            load.rows or load.retired or load.retired_rows or load.notes.keys() & {"rates", "requests"}
+            for load in self.pending
+        )
+        return not self.ledger.rows or not any(changes)
+
+    @property
+    def is_everything(self) -> bool:
+        return not self.published_versions or self.asks_for("rebuild")
+
+    @property
+    def is_small(self) -> bool:
+        """A guess, for tuning. Each row of history costs a run about a fiftieth of a row that is worked on."""
+        history = sum(self.ledger.rows.values())
+        may_be_all = self.is_everything or self.has_withdrawals
+        worked_on = history if may_be_all else sum(sum(load.rows.values()) for load in self.pending)
+        return worked_on + history / 50 < 120_000
+
+    @property
+    def is_upgrade(self) -> bool:
+        """Whether the published tables follow an earlier version of the rules."""
+        return bool(self.published_versions) and any("version" in load.notes.get("rules", {}) for load in self.pending)
+
+    @property
+    def is_simulated(self) -> bool:
+        return "simulated" in self.ledger.notes.get("landing", {})
+
+    @property
+    def has_withdrawals(self) -> bool:
+        return any(load.retired or load.retired_rows for load in self.pending)
+
+    @property
+    def files_delivered_again(self) -> set[str]:
+        """The paths that have new rows, and that an earlier delivery may have had."""
+        firsts = {delivery.source: id_ for id_, delivery in sorted(self.ledger.deliveries.items(), reverse=True)}
+        changed = (delivery for load in self.pending if load.rows for delivery in load.deliveries.values())
+        return {delivery.path for delivery in changed if delivery.id != firsts[delivery.source]}
+
+    def asks_for(self, request: Request) -> bool:
+        return any(request in load.notes.get("requests", {}) for load in self.pending)
+
+    def new_rows(self, feed: str) -> dict[int, int]:
+        """By load."""
+        return {load.load: load.rows[feed] for load in self.pending if feed in load.rows}
+
+    def withdrawn_rows(self, feed: str) -> int:
+        ledger, whole = self.ledger, self.retired(feed, only_new=True)
+        rest = sum(ledger.deliveries[id_].rows - len(ledger.retired_rows.get(id_, ())) for id_ in whole)
+        return rest + len(self.retired_rows(feed, only_new=True))
+
+    def retired_rows(self, feed: str, *, only_new: bool = False) -> list[int]:
+        """The `_row` of each line that was taken cut, and has been read again."""
+        retired = [load.retired_rows for load in self.pending] if only_new else [self.ledger.retired_rows]
+        ours = (rows for some in retired for id_, rows in some.items() if self.ledger.deliveries[id_].source == feed)
+        return [row for rows in ours for row in rows]
+
+    def unparsed(self, feed: str) -> list[int]:
+        """Withdrawn deliveries whose values made a run fail, and are no longer looked at."""
+        ids = map(int, self.ledger.notes.get(UNPARSED, {}))
+        return sorted(id_ for id_ in ids if self.ledger.deliveries[id_].source == feed)
+
+    def retired(self, feed: str, *, only_new: bool = False) -> list[int]:
+        """Deliveries whose rows no longer count."""
+        ids = {id_ for load in self.pending for id_ in load.retired} if only_new else self.ledger.retired
+        return sorted(id_ for id_ in ids if self.ledger.deliveries[id_].source == feed)
+
+    @cached_property
+    def rates(self) -> Rates:
+        return {_rate_key(key): Decimal(rate) for key, rate in self.ledger.notes.get("rates", {}).items()}
+
+    @cached_property
+    def rates_changed_since(self) -> dict[str, date]:
+        """By currency, the first day whose rate may have changed."""
+        changed = (_rate_key(key) for load in self.pending for key in load.notes.get("rates", {}))
+        return dict(sorted(changed, reverse=True))
+
+
+def _rate_key(key: str) -> tuple[str, date]:
+    currency, day = key.split()
+    return currency, date.fromisoformat(day)
+
+
+def feeds_of(settings: Settings, ledger: Ledger) -> list[Feed]:
+    """The feeds, each knowing which extra columns the lake holds of it."""
+    return [feed.holding(ledger.extra_columns.get(name, ())) for name, feed in settings.feeds.items()]
