@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from chispa import assert_df_equality
-from pyspark.sql.types import DecimalType, TimestampType, _parse_datatype_string
+from pyspark.sql.types import DecimalType, TimestampType
 
 from retail_lake import load_settings
 from retail_lake.silver.parsing import parsed
@@ -27,7 +27,7 @@ def _typed(value, kind):
 
 def frame(spark, columns, *rows):
     """`columns` is DDL, in which `money` is our decimal. Times are text, in UTC."""
-    schema = _parse_datatype_string(columns.replace(" money", " decimal(18,4)"))
+    schema = spark._parse_ddl(columns.replace(" money", " decimal(18,4)"))
     typed = [[_typed(value, field.dataType) for value, field in zip(row, schema, strict=True)] for row in rows]
     return spark.createDataFrame(typed, schema).coalesce(1)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evidentia_lake.lake import in_folder
 from retail_lake.intake.database.connection import sqlite_url
-from retail_lake.intake.targets import FolderTarget, Target, VolumeTarget
+from retail_lake.intake.targets import Destination, FolderTarget, VolumeTarget
 from retail_lake.lakehouse import SettingsError
 
 
@@ -13,12 +13,12 @@ def database_url(lake: Path) -> str:
     return os.environ.get("DATABASE_URL") or sqlite_url(lake / "evidentia.db")
 
 
-def targets(names: str, lake: Path) -> list[Target]:
+def targets(names: str, lake: Path) -> list[Destination]:
     """`names` are separated by commas."""
     return [_target(name, lake) for name in dict.fromkeys(map(str.strip, names.lower().split(",")))]
 
 
-def _target(name: str, lake: Path) -> Target:
+def _target(name: str, lake: Path) -> Destination:
     if name == "local":
         return FolderTarget(in_folder(lake).landing.uri)
     if name == "s3":

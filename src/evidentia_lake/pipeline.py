@@ -8,13 +8,14 @@ from evidentia_lake.source import SCHEMAS
 from retail_lake.intake.snapshots import Snapshot, snapshots_due
 from retail_lake.lakehouse import LakeError
 from retail_lake.lakehouse.lock import writing_to
-from retail_lake.lakehouse.merge import Merger, Target
+from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.mirror import Mirror, SnapshotLog, match_whole
 from retail_lake.lakehouse.scratch import Scratch
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
+from retail_lake.lakehouse.tables.declaration import Table
 
-BRONZE = {table: Target(f"bronze/raw_{table}", ("id",)) for table in SCHEMAS}
+BRONZE = {table: Table(f"bronze/raw_{table}", ("id",)) for table in SCHEMAS}
 RUNS = "silver/bronze_runs"
 
 
@@ -44,8 +45,8 @@ def _silver(merger: Merger, steps: Steps) -> None:
     all_papers = papers.papers(merger.tables.read(BRONZE["papers"].name))
     checked = claims.checked(merger.tables.read(BRONZE["claim_evidence"].name), all_papers)
     wanted = {
-        Target("silver/papers", ("paper_id",)): all_papers,
-        Target("silver/claims", ("claim_id",)): claims.accepted(checked),
-        Target("silver/claims_rejects", ("claim_id",)): claims.rejected(checked),
+        Table("silver/papers", ("paper_id",)): all_papers,
+        Table("silver/claims", ("claim_id",)): claims.accepted(checked),
+        Table("silver/claims_rejects", ("claim_id",)): claims.rejected(checked),
     }
     steps.side_by_side({target.name: partial(match_whole, merger, target, rows) for target, rows in wanted.items()})

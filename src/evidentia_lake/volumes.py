@@ -4,8 +4,8 @@ from collections.abc import Callable, Sized
 
 from pyspark.sql import DataFrame, SparkSession
 
-from retail_lake.intake.snapshots import MANIFESTS
 from retail_lake.lakehouse import LakeError, one_line
+from retail_lake.lakehouse.snapshots import MANIFESTS
 from retail_lake.lakehouse.sql import literal, quoted
 
 

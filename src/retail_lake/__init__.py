@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from retail_lake.commands.upkeep import check, maintain
     from retail_lake.commands.workspace import set_up
     from retail_lake.config import Settings, load_settings
+    from retail_lake.lakehouse.graph.declaring import table
     from retail_lake.pipeline import run
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "set_up",
     "sql",
     "status",
+    "table",
     "withdraw",
 ]
 
@@ -40,6 +42,7 @@ __all__ = [
 _MODULES = {
     "config": ("Settings", "load_settings"),
     "pipeline": ("run",),
+    "lakehouse.graph.declaring": ("table",),
     "commands.rejects": ("rejects",),
     "commands.finance": ("reconcile",),
     "commands.inspection": ("inspect",),

@@ -1,33 +1,34 @@
-"""The order of the steps."""
+"""A run: take what arrived, plan the work, build the graph, audit it and publish it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import get_args
 
-from retail_lake.audit.counts import FeedCounts, table_names
+from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.journal import Journal
 from retail_lake.audit.misplaced import with_destinations
-from retail_lake.audit.publication import Audited, audit
+from retail_lake.audit.publication import Audited, audit, table_names
 from retail_lake.audit.report import RunReport, alarms
 from retail_lake.bronze import rereading
+from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.arrivals import arrival_alarms, record_changes, take_arrivals
+from retail_lake.config import Settings
+from retail_lake.graph.building import build
+from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.intake import Intake
 from retail_lake.kpis.stored_views import keep_views
-from retail_lake.kpis.views import checked_own_views
+from retail_lake.kpis.views import checked_own_views, refuse_views_names
 from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.graph.loading import OwnTable
+from retail_lake.lakehouse.merge import Merger
+from retail_lake.lakehouse.scratch import Scratch
 from retail_lake.lakehouse.session import columns_for
+from retail_lake.lakehouse.spark import SparkSession
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.runs import RUNS, Layer, RunLog
 from retail_lake.state.work import Work
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-    from retail_lake.config import Settings
 
 # Commits a command's changes to the inbox. It is told whether a run has been published.
 Arrive = Callable[[Lake, bool], Intake]
@@ -45,60 +46,69 @@ def run(
 
 
 def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer | None = None) -> RunReport:
-    checked_own_views(lake.settings)
+    own = own_tables(lake.settings)
+    refuse_views_names(own, checked_own_views(lake.settings))
     with lake.writing(), (journal := Journal(lake, command, steps, only or "gold")).running():
-        published = journal.log.published
-        if published and lake.inbox.next_load() <= published.through_load:
-            raise LakeError(
-                f"The tables were built from loads that {lake.inbox.folder.uri} lacks. Set `lake` to the folder that "
-                "their runs have used, or restore its `_inbox` from a backup."
-            )
-        lake.mark_format()
-        journal.renew_old_versions()
-        taken = steps.run("intake", lambda: arrive(lake, published is not None))
-        if only in (None, "bronze"):
-            taken = replace(taken, skipped=with_destinations(taken.skipped, lake.settings))
-            journal.note_intake(taken)
-        report = RunReport.of_intake(lake.settings, taken, steps.seconds)
-        work = journal.work()
-        if not work.is_nothing and not (only and journal.log.has_built(only, work.ledger.load)):
+        report = _take(lake, journal, arrive, steps, only)
+        work = _plan(lake, journal, own)
+        if _is_due(work, journal.log, only):
             journal.begin(work, report)
-            start = partial(lake.tables.start, work.is_small)
-            with columns_for(steps.run("start", start)):
-                audited = _build(lake, work, steps, only, journal.log)
-            journal.record_success(work, report, audited)
-        elif published and only in (None, "gold"):
+            with columns_for(steps.run("start", partial(lake.tables.start, work.is_small))):
+                _build(lake, work, own, steps, only)
+                audited = _audit(lake, work, steps, only)
+            journal.publish(work, report, audited)
+        elif (published := journal.log.published) and only in (None, "gold"):
             keep_views(lake, published.versions, published.rules, steps)
         report.notes += rereading.notes(work)
         report.alarms += [*alarms(report, lake, work.ledger), *arrival_alarms(work)]
         return report
 
 
-def _build(lake: Lake, work: Work, steps: Steps, only: Layer | None, log: RunLog) -> Audited:
-    # Imported here so that a run with nothing new does not pay for loading PySpark.
-    from retail_lake.bronze import tables as bronze
-    from retail_lake.gold.build import Gold
-    from retail_lake.lakehouse.merge import Merger
-    from retail_lake.lakehouse.scratch import Scratch
-    from retail_lake.silver import build as silver
-    from retail_lake.silver.touched import Finder
-
+def _take(lake: Lake, journal: Journal, arrive: Arrive, steps: Steps, only: Layer | None) -> RunReport:
+    published = journal.log.published
+    if published and lake.inbox.next_load() <= published.through_load:
+        raise LakeError(
+            f"The tables were built from loads that {lake.inbox.folder.uri} lacks. Set `lake` to the folder that "
+            "their runs have used, or restore its `_inbox` from a backup."
+        )
+    lake.mark_format()
+    journal.renew_old_versions()
+    taken = steps.run("intake", lambda: arrive(lake, published is not None))
     if only in (None, "bronze"):
-        bronze.build(lake, work, steps)
-    if only == "bronze":
-        return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
+        taken = replace(taken, skipped=with_destinations(taken.skipped, lake.settings))
+        journal.note_intake(taken)
+    return RunReport.of_intake(lake.settings, taken, steps.seconds)
+
+
+def _plan(lake: Lake, journal: Journal, own: Mapping[str, OwnTable]) -> Work:
+    work = with_own_tables(journal.work(), own)
+    if not (own and work.is_nothing):
+        return work
+    # A run that died may have written an own table by a source that has since been put back.
+    newest = lake.tables.versions(work.own_tables)
+    moved = {name for name in work.own_tables if newest.get(name) != work.published_versions.get(name)}
+    return replace(work, redefined=work.redefined | moved)
+
+
+def _is_due(work: Work, log: RunLog, only: Layer | None) -> bool:
+    if only in ("bronze", "silver"):
+        return not work.is_nothing and not log.has_built(only, work.ledger.load)
+    if only == "gold" and not work.is_nothing and not log.has_built("silver", work.ledger.load):
+        raise LakeError("Silver is behind bronze. Run `--only silver` first.")
+    return work.is_due
+
+
+def _build(lake: Lake, work: Work, own: Mapping[str, OwnTable], steps: Steps, only: Layer | None) -> None:
     if only == "silver" and not bronze.is_up_to_date(lake, work):
         raise LakeError("Bronze lacks some of the rows that intake took. Run `--only bronze` first.")
-    if only == "gold" and not log.has_built("silver", work.ledger.load):
-        raise LakeError("Silver is behind bronze. Run `--only silver` first.")
-
     with Scratch(lake.tables.files / "_scratch") as scratch:
-        merger = Merger(lake.tables, scratch)
-        touched = silver.find_touched(Finder(lake, work, scratch), steps)
-        if only != "gold":
-            silver.build(touched, work, merger, steps)
-        if only != "silver":
-            Gold(lake, work, touched, merger).build(steps)
-            steps.run("compact", lambda: lake.upkeep.compact_crowded([*table_names(work.ledger.rows), RUNS]))
-            keep_views(lake, table_names(work.ledger.rows), work.ledger.notes["rules"], steps)
+        build(lake, work, own, Merger(lake.tables, scratch), steps, (only,) if only else get_args(Layer))
+    if only in (None, "gold"):
+        steps.run("compact", lambda: lake.upkeep.compact_crowded([*table_names(work), RUNS.name]))
+        keep_views(lake, table_names(work), work.ledger.notes["rules"], steps)
+
+
+def _audit(lake: Lake, work: Work, steps: Steps, only: Layer | None) -> Audited:
+    if only == "bronze":
+        return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
     return steps.run("audit", lambda: audit(lake, work, with_gold=only != "silver"))

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 from retail_lake.gold import dim_customer
 from retail_lake.gold.dim_date import dim_date
@@ -17,7 +17,7 @@ def test_a_customer_has_a_version_for_each_place_and_nobody_has_none(spark):
         (None, None, None, "2026-01-01", "Spain", "Vigo"),
     )
     assert_rows(
-        dim_customer.dim_customer(dim_customer.timeline(sales)),
+        dim_customer.dim_customer(sales).where("customer_key != 0"),
         "source string, customer_id string, city string, valid_from timestamp, is_current boolean",
         ("web", "77", "Unknown", "2026-01-01", False),
         ("web", "77", "Vigo", "2026-01-02", True),
@@ -27,9 +27,10 @@ def test_a_customer_has_a_version_for_each_place_and_nobody_has_none(spark):
 def test_only_facts_on_the_wrong_version_are_stale(spark):
     columns = "person_key long, sold_at timestamp, customer_key long"
     facts = [(7, "2026-01-01", 1), *[(7, "2026-01-02", 1)] * 2, (8, "2026-01-02", 5), (9, "2026-01-09", 5)]
-    instants = [(7, "2026-01-01", 1, True), (7, "2026-01-02", 2, True), (9, "2026-01-01", 3, False)]
+    versions = [(7, 1, "2026-01-01", "2026-01-02"), (7, 2, "2026-01-02", None), (9, 3, "2026-01-01", None)]
     stale = dim_customer.stale_keys(
-        frame(spark, columns, *facts), frame(spark, f"{columns}, has_changed boolean", *instants)
+        frame(spark, columns, *facts),
+        frame(spark, "person_key long, customer_key long, valid_from timestamp, valid_to timestamp", *versions),
     )
     assert_rows(stale, columns, (7, "2026-01-02", 2), (9, "2026-01-09", 3))
 
@@ -56,32 +57,28 @@ def test_a_products_name_is_the_catalogues_else_the_warehouses_else_its_latest_s
         ("A", "Listed", "Jars", False),
         ("B", "Stored", "Lids", True),
         ("C", "New", "Unknown", False),
-        ("D", "Unknown", "Unknown", False),
+        *[(code, "Unknown", "Unknown", False) for code in ("D", "Unknown")],
     )
 
 
-def test_a_catalogue_that_was_stored_with_no_flag_has_no_deleted_product(spark):
-    columns = "product_id string, name string, category string, unit_cost money, load_id long, feed string"
-    catalogue = frame(spark, columns, ("A", "Listed", "Jars", 1, 1, "products"))
-    unseen = frame(
-        spark, "product_id string, item_name string, description string, moved_at timestamp, sold_at timestamp"
+def fiscal_year_start(year):
+    """The day after the Saturday nearest 31 January."""
+    return next(day for day in (date(year, 1, 28) + timedelta(n) for n in range(7)) if day.weekday() == 5) + timedelta(
+        1
     )
-    assert_rows(dim_product(catalogue, unseen, unseen), "product_id string, is_deleted boolean", ("A", False))
 
 
-def test_the_calendar_has_every_day_and_a_53_week_2023():
-    days = {row["date"]: row for row in dim_date(range(2023, 2025)).to_pylist()}
-    fiscal = {day: (row["fiscal_year"], row["fiscal_month"], row["fiscal_week"]) for day, row in days.items()}
-    assert len(days) == 365 + 366
-    assert fiscal[date(2023, 1, 28)] == (2022, 12, 52)
-    assert fiscal[date(2023, 1, 29)] == (2023, 1, 1)
-    assert fiscal[date(2023, 4, 1)] == (2023, 2, 9)
-    assert fiscal[date(2024, 2, 3)] == (2023, 12, 53)
-    assert fiscal[date(2024, 2, 4)] == (2024, 1, 1)
-    sunday = days[date(2023, 1, 1)]
-    assert (sunday["date_key"], sunday["is_weekend"], sunday["iso_year"], sunday["iso_week"]) == (
-        20230101,
-        True,
-        2022,
-        52,
-    )
+def test_every_day_from_1970_to_2099_is_as_pythons_calendar_has_it(engine):
+    span = engine.sql("SELECT CAST(at AS TIMESTAMP) AS sold_at FROM VALUES ('1970-06-01'), ('2099-02-01') AS t(at)")
+    days = {row["date"]: row for row in dim_date(sales=span).toArrow().to_pylist()}
+    assert sorted(days) == [date(1970, 1, 1) + timedelta(n) for n in range((date(2100, 1, 1) - date(1970, 1, 1)).days)]
+    months = [month for month, weeks in enumerate([4, 5, 4] * 4, start=1) for _ in range(weeks)] + [12]
+    for day, row in days.items():
+        year = day.year - (day < fiscal_year_start(day.year))
+        weeks = (day - fiscal_year_start(year)).days // 7
+        assert [*row.values()] == [
+            *(int(f"{day:%Y%m%d}"), day, day.year, (day.month + 2) // 3, day.month, f"{day:%B}", day.day),
+            *(day.isoweekday(), f"{day:%A}", day.isoweekday() > 5, *day.isocalendar()[:2]),
+            *(year, (months[weeks] + 2) // 3, months[weeks], weeks + 1),
+        ]
+    assert (days[date(2024, 2, 3)]["fiscal_week"], days[date(2024, 2, 4)]["fiscal_year"]) == (53, 2024)

@@ -9,11 +9,11 @@ from tests.frames import assert_rows, feed_of, frame, parse
 
 def test_a_sale_takes_the_version_of_its_time_or_the_unknown_members(spark):
     header = "InvoiceNo|StockCode|Quantity|InvoiceDate|UnitPrice|CustomerID"
-    lines = parse(spark, sales.TABLE, feed_of("web"), header, "1|A|1|2026-01-02|3|7", "2||1|2026-01-02|3|")
+    lines = parse(spark, sales.SALES, feed_of("web"), header, "1|A|1|2026-01-02|3|7", "2||1|2026-01-02|3|")
     lines = lines.withColumns({"line_seq": F.lit(1), "person_key": F.col("customer_id").cast("long")})
-    versions = [(7, "2026-01-01", 71, True), (7, "2026-01-02", 72, True)]
+    versions = [(7, 71, "2026-01-01", "2026-01-02"), (7, 72, "2026-01-02", None)]
     facts = fact_sales(
-        lines, frame(spark, "person_key long, sold_at timestamp, customer_key long, has_changed boolean", *versions)
+        lines, frame(spark, "person_key long, customer_key long, valid_from timestamp, valid_to timestamp", *versions)
     )
     assert_rows(
         facts.withColumn("has_product", F.col("product_key") != 0),
@@ -25,7 +25,7 @@ def test_a_sale_takes_the_version_of_its_time_or_the_unknown_members(spark):
 
 def test_a_movement_keeps_its_sign(spark):
     header = "LogID|EventDate|SKU_ID|MovementType|Quantity_Change"
-    movements = parse(spark, inventory.TABLE, feed_of("inventory"), header, "L1|2026/02/13|A|OUTWARD|4")
+    movements = parse(spark, inventory.INVENTORY, feed_of("inventory"), header, "L1|2026/02/13|A|OUTWARD|4")
     assert_rows(
         fact_inventory(movements),
         "log_id string, date_key int, warehouse_code string, quantity_change money",

@@ -1,8 +1,6 @@
 import pytest
 
-import retail_lake
 from retail_lake import SettingsError
-from retail_lake.kpis.own import table_columns
 from tests.shop import Shop
 
 
@@ -60,11 +58,3 @@ def test_a_view_may_use_an_extra_column_that_has_yet_to_land(shop, tmp_path):
     shop.configure("inventory", extra_columns=["Pallet no"])
     shop.run()
     assert shop.rows("FROM pallets") == ["x"]
-
-
-def test_views_are_checked_against_the_tables_as_they_are(corner):
-    tables = [name for name in corner.delta_tables() if not name.startswith("bronze/")]
-    described = {name: retail_lake.sql(corner.settings, f"DESCRIBE {name.replace('/', '.')}") for name in tables}
-    assert table_columns() == {
-        name: {row["column_name"]: row["column_type"] for row in rows.to_pylist()} for name, rows in described.items()
-    }

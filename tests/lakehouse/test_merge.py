@@ -1,4 +1,5 @@
-from retail_lake.lakehouse.merge import Target, differences
+from retail_lake.lakehouse.merge import differences
+from retail_lake.lakehouse.tables.declaration import Table
 from tests.frames import assert_rows, frame
 
 
@@ -7,7 +8,7 @@ def test_differences_see_nulls_and_say_where_a_row_is_held(spark):
     held = frame(spark, columns, ("same", 1, None), ("filled", 2, None), ("moved", 3, "x"), ("gone", 4, "x"))
     wanted = frame(spark, columns, ("same", 1, None), ("filled", 2, "x"), ("moved", 9, "x"), ("new", 5, "x"))
     assert_rows(
-        differences(wanted, held, Target("gold/t", ("id",), ordered_by="day")),
+        differences(wanted, held, Table("gold/t", ("id",), ordered_by="day")),
         "id string, day int, _change string, _position int",
         ("filled", 2, "update", 2),
         ("moved", 9, "update", 3),

@@ -1,4 +1,4 @@
-from retail_lake.lakehouse.frames import scd2
+from retail_lake.lakehouse.frames.scd2 import scd2
 from tests.frames import assert_rows, frame
 
 
@@ -13,7 +13,7 @@ def test_versions_follow_event_time(spark):
     events = [(who, f"2026-01-0{day}", *place) for who, seen in histories.items() for day, *place in seen]
     rows = frame(spark, "who string, at timestamp, country string, city string", *events)
     assert_rows(
-        scd2.versions(scd2.timeline(rows, "who", "at", ["country", "city"]), "who", "at"),
+        scd2(rows, "who", "at", ["country", "city"], nested=True),
         "who string, country string, city string, valid_from timestamp, valid_to timestamp, is_current boolean",
         ("back", "UK", "York", "2026-01-01", "2026-01-02", False),
         ("back", "UK", "Bath", "2026-01-02", "2026-01-03", False),

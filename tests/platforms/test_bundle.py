@@ -13,7 +13,7 @@ from databricks.bundles.volumes import Volume
 
 import retail_lake
 from retail_lake.cli import task
-from retail_lake.state.lake import comments
+from retail_lake.state.lake import LAYERS
 from tests.platforms import bundle
 from tests.platforms.servers import ROOT
 
@@ -76,7 +76,7 @@ def test_the_tasks_use_the_schemas_and_volumes_that_the_bundle_makes(target):
     _, settings = task.parsed(arguments)
 
     assert (settings.catalog, settings.schema_prefix) == ("shop", PREFIXES[target])
-    for layer, comment in comments().schemas.items():
+    for layer, comment in LAYERS.items():
         schema = resources["schemas"][layer]
         assert (schema["catalog_name"], schema["name"], schema["comment"]) == (
             "shop",

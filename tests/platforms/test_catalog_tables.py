@@ -1,5 +1,6 @@
 """Tables and views by name, on a Spark with no Spark Connect."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from retail_lake.lakehouse.readers.catalog_views import define_views
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
-from retail_lake.lakehouse.tables.comments import Comments
+from retail_lake.lakehouse.tables.declaration import Long, Table
 
 pytestmark = pytest.mark.slow
 
@@ -16,10 +17,10 @@ COMMENT = "The shop's ${env:HOME} \\ things"
 
 def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp_path):
     spark.sql(f"CREATE SCHEMA named_gold LOCATION '{tmp_path / 'gold'}'")
-    comments = Comments(tables={"gold/things": COMMENT}, columns={"id": COMMENT})
-    tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "named_", comments)
-    tables.write("gold/things", spark.range(2), "overwrite")
-    tables.write("gold/things", spark.range(3).selectExpr("id", "id % 2 AS odd"), "overwrite", partition_by=["odd"])
+    things = Table("gold/things", grain=COMMENT, columns={"id": Long(COMMENT)})
+    tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "named_")
+    tables.write(things, spark.range(2), "overwrite")
+    tables.write(replace(things, partition_by=("odd",)), spark.range(3).selectExpr("id", "id % 2 AS odd"), "overwrite")
 
     assert tables.versions(["gold/things", "gold/none"]) == {"gold/things": 1}
     assert (tables.read("gold/things", 0).count(), tables.read("gold/things").count()) == (2, 3)

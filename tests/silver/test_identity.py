@@ -2,7 +2,7 @@ from pyspark.sql import functions as F
 
 from retail_lake.silver import outcomes
 from retail_lake.silver.identity import verdicts
-from retail_lake.silver.sales import TABLE
+from retail_lake.silver.sales import SALES
 from tests.frames import assert_rows, feed_of, parse
 
 HEADER = "InvoiceNo|StockCode|Quantity|InvoiceDate|UnitPrice|LineID"
@@ -13,8 +13,8 @@ def assert_judged(spark, cases, **settings):
     """Each case is a delivery, an invoice, a product, a quantity, a LineID and what becomes of the line."""
     feed = feed_of("web", **settings)
     lines = [f"{d}:{invoice}|{product}|{n}|2026-02-03|1|{line}" for d, invoice, product, n, line, _ in cases]
-    rows = parse(spark, TABLE, feed, HEADER, *lines).localCheckpoint()
-    judged = outcomes.judged(rows, verdicts(rows, TABLE, [feed]), F.lit(False)).localCheckpoint()
+    rows = parse(spark, SALES, feed, HEADER, *lines).localCheckpoint()
+    judged = outcomes.judged(rows, verdicts(rows, SALES, [feed]), F.lit(False)).localCheckpoint()
     assert_rows(judged, "line long, duplicate string", *[(n, case[-1]) for n, case in enumerate(cases, start=1)])
     return judged
 
@@ -34,9 +34,9 @@ def test_each_row_of_a_record_is_kept_or_has_its_reason(spark):
         *[(1, "own_id", "A", 1, "1", "replaced"), (1, "own_id", "A", 1, "2", KEPT), (2, "own_id", "B", 1, "1", KEPT)],
     ]
     judged = assert_judged(spark, cases)
-    assert_rows(outcomes.rejects(judged, TABLE), "line long, reasons array<string>", (13, ["invalid_quantity"]))
-    assert outcomes.duplicates(judged, TABLE).count() == 7
-    twice = outcomes.accepted(judged, TABLE).where("invoice_id = 'TWICE'")
+    assert_rows(outcomes.rejects(judged, SALES), "line long, reasons array<string>", (13, ["invalid_quantity"]))
+    assert outcomes.duplicates(judged, SALES).count() == 7
+    twice = outcomes.accepted(judged, SALES).where("invoice_id = 'TWICE'")
     assert_rows(twice, "quantity money, line_seq int", (1, 1), (2, 2))
 
 

@@ -1,4 +1,4 @@
-from retail_lake.silver.inventory import TABLE
+from retail_lake.silver.inventory import INVENTORY
 from tests.frames import assert_rows, feed_of, parse
 
 
@@ -14,7 +14,7 @@ def test_movements_are_signed_by_their_type_and_checked(spark):
     }
     lines = [f"L{number}|Feb 13, 2026|{line}" for number, line in enumerate(cases)]
     assert_rows(
-        parse(spark, TABLE, feed_of("inventory"), "LogID|EventDate|SKU_ID|MovementType|Quantity_Change", *lines),
+        parse(spark, INVENTORY, feed_of("inventory"), "LogID|EventDate|SKU_ID|MovementType|Quantity_Change", *lines),
         "log_id string, moved_at timestamp, quantity_change money, reasons string",
         *[(f"L{number}", "2026-02-13", *result) for number, result in enumerate(cases.values())],
     )

@@ -1,5 +1,5 @@
 from retail_lake.silver import orders, outcomes
-from retail_lake.silver.sales import TABLE
+from retail_lake.silver.sales import SALES
 from retail_lake.silver.values.layers import with_sql
 from tests.frames import assert_rows, feed_of, parse
 
@@ -8,7 +8,7 @@ HEADER = "BillNo|ItemCode|Qty|BillDate|Rate|OrderDiscount|OrderTax|LineTax|ShopT
 
 def lines(spark, *written):
     feed = feed_of("pos", prices_include_tax=True)
-    return parse(spark, TABLE, feed, HEADER, *[line.replace("@", "2026-02-03") for line in written])
+    return parse(spark, SALES, feed, HEADER, *[line.replace("@", "2026-02-03") for line in written])
 
 
 def test_an_order_amount_that_cannot_be_trusted_rejects_the_order(spark):
@@ -25,7 +25,7 @@ def test_shares_add_up_exactly_over_the_lines_that_count(spark):
         # Written on every line, they count once; a line's own tax beats the order's.
         *("2|A|1|@|30|4|99|6||9", "2|B|1|@|10|4|99|||9"),
     )
-    accepted = outcomes.accepted(with_sql(found, duplicate="NULL", line_seq="1"), TABLE)
+    accepted = outcomes.accepted(with_sql(found, duplicate="NULL", line_seq="1"), SALES)
     assert_rows(
         orders.settled(accepted, ["pos"]),
         "invoice_id string, product_id string, discount money, tax money, amount money",
@@ -37,8 +37,8 @@ def test_shares_add_up_exactly_over_the_lines_that_count(spark):
 def test_tax_in_a_price_comes_from_its_rate_and_is_never_assumed(spark):
     feed, header = feed_of("pos", prices_include_tax=True), "BillNo|ItemCode|Qty|BillDate|Rate|ShopTaxRate"
     found = parse(
-        spark, TABLE, feed, header, *[f"{n}|A|1|2026-02-03|12|{rate}" for n, rate in enumerate(["20%", "20", ""])]
+        spark, SALES, feed, header, *[f"{n}|A|1|2026-02-03|12|{rate}" for n, rate in enumerate(["20%", "20", ""])]
     )
     assert_rows(found, "line long, reasons string", (1, ""), (2, "missing_tax"), (3, "missing_tax"))
-    accepted = outcomes.accepted(with_sql(found, duplicate="NULL", line_seq="1"), TABLE)
+    accepted = outcomes.accepted(with_sql(found, duplicate="NULL", line_seq="1"), SALES)
     assert_rows(orders.settled(accepted, ["pos"]), "tax money, amount money, reporting_amount money", (2, 10, 10))

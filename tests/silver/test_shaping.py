@@ -4,7 +4,7 @@ import pytest
 
 from retail_lake import SettingsError, load_settings
 from retail_lake.expressions import compiled, input_name
-from retail_lake.silver.sales import TABLE
+from retail_lake.silver.sales import SALES
 from retail_lake.silver.shaping import value_of, with_steps
 from retail_lake.silver.values.layers import with_sql
 from tests.frames import assert_rows, feed_of, parse
@@ -56,7 +56,7 @@ def test_an_expression_has_one_answer_or_fails_without_failing_the_job(engine):
     [
         ({"derive": {"Quantity": "Net Sales / 2"}}, "derive: Quantity: .* backticks"),
         ({"derive": {"Quantity": "n +"}}, "derive: Quantity: .* not one SQL expression"),
-        ({"derive": {"Quantity": "1; DROP TABLE x"}}, "not one SQL expression"),
+        ({"derive": {"Quantity": "1; DROP SALES x"}}, "not one SQL expression"),
         ({"derive": {"Quantity": "(SELECT 1)"}}, "not supported"),
         ({"derive": {"Quantity": "uper(n)"}}, "did you mean upper"),
         ({"derive": {"Quantity": "rand()"}}, "no function rand"),
@@ -98,7 +98,7 @@ def test_order_columns_are_filled_within_a_delivery_before_expressions_see_them(
         "3|B|3||5|",
     ]
     assert_rows(
-        parse(spark, TABLE, feed, f"{WEB}|file_status", *lines),
+        parse(spark, SALES, feed, f"{WEB}|file_status", *lines),
         "line long, amount money, reasons string",
         *[(1, 10, "excluded"), (2, 10, "excluded"), (3, 10, "invalid_date")],
         *[(4, None, "expression_failed,invalid_quantity"), (5, 20, ""), (6, 30, "")],

@@ -8,7 +8,7 @@ from retail_lake import LakeError, SettingsError, load_settings
 from retail_lake.config.kinds import KINDS
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.simulate import recorded_truth, simulate
-from retail_lake.simulate.landing import Landing
+from retail_lake.simulate.landing import Exports
 from tests.simulate.exports import contents, read
 
 
@@ -31,7 +31,7 @@ def stop_at(patch, step, error):
 
         return call
 
-    for owner, name in ((Folder, "write"), (Landing, "_move"), (shutil, "copyfileobj")):
+    for owner, name in ((Folder, "write"), (Exports, "_move"), (shutil, "copyfileobj")):
         patch.setattr(owner, name, stopping(getattr(owner, name)))
 
 

@@ -1,28 +1,21 @@
 """Counting a lake's rows. Each figure comes from its own table; none is worked out from the others."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from retail_lake.kpis.catalogue import bronze_feeds
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.lakehouse.tables.store import Tables
-
-SILVER = ("silver/sales", "silver/inventory", "silver/shipments", "silver/products")
-SET_ASIDE = REJECTS, DUPLICATES = ("silver/rejects", "silver/duplicates")
-FACTS = ("gold/fact_sales", "gold/fact_inventory", "gold/fact_shipments")
-DIMENSIONS = ("gold/dim_customer", "gold/dim_product", "gold/dim_date")
+from retail_lake.silver.records import SilverTable, silver_tables
 
 
-def table_names(feeds: Iterable[str]) -> list[str]:
-    return [*(f"bronze/{feed}" for feed in feeds), *SILVER, *SET_ASIDE, *FACTS, *DIMENSIONS]
-
-
-def landed_in(name: str) -> str:
-    """SQL for a silver table's rows that are lines of a file. An order's refund is made from those."""
-    table = name.replace("/", ".")
-    return f"(SELECT * FROM {table} WHERE NOT is_order_refund) AS own" if name == "silver/sales" else table
+def landed_in(table: SilverTable) -> str:
+    """SQL for its rows that are lines of a file. An order's refund is made from those."""
+    return f"(SELECT * FROM {dotted(table.name)} WHERE {table.is_a_line}) AS own"
 
 
 @dataclass
@@ -55,15 +48,16 @@ def _tally(into: dict[str, int], names: str | None, rows: int) -> None:
         into[name] = into.get(name, 0) + rows
 
 
-def count_rows(reader: Reader, bronze_feeds: Iterable[str], above_load: int = 0) -> dict[str, FeedCounts]:
-    """What became of the rows of the loads above `above_load`, by feed."""
+def count_rows(reader: Reader, names: Collection[str], above_load: int = 0) -> dict[str, FeedCounts]:
+    """What became of the rows of the loads above `above_load`, by feed. `names` are the reader's tables."""
     new = f"load_id > {above_load:d}"
     no_money = "CAST(NULL AS VARCHAR) AS currency, CAST(NULL AS DECIMAL(28, 4)) AS worth"
     selects = [
         *(
             f"SELECT feed, 'accepted' AS outcome, bad_values AS detail, count(*) AS lines, {no_money} "
-            f"FROM {landed_in(name)} WHERE {new} GROUP BY feed, bad_values"
-            for name in SILVER
+            f"FROM {landed_in(table)} WHERE {new} GROUP BY feed, bad_values"
+            for table in silver_tables()
+            if table.name in names
         ),
         f"SELECT feed, 'rejected', array_to_string(reasons, ','), count(*), {no_money} "
         f"FROM rejects WHERE {new} GROUP BY 1, 3",
@@ -71,7 +65,7 @@ def count_rows(reader: Reader, bronze_feeds: Iterable[str], above_load: int = 0)
         f"FROM duplicates WHERE {new} GROUP BY 1, 3, 5",
         *(
             f"SELECT '{feed}', 'landed', NULL, count(*), {no_money} FROM bronze.{feed} WHERE _{new}"
-            for feed in bronze_feeds
+            for feed in bronze_feeds(names)
         ),
     ]
     feeds: dict[str, FeedCounts] = defaultdict(FeedCounts)

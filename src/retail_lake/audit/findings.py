@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from retail_lake.audit import replacements
-from retail_lake.audit.counts import DUPLICATES, FeedCounts
+from retail_lake.audit.counts import FeedCounts
 from retail_lake.config import Feed
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.silver.records import silver_tables
+from retail_lake.silver.revisits import DUPLICATES
 from retail_lake.state.lake import Lake
 from retail_lake.state.rulebook import RULES_VERSION
 from retail_lake.state.work import Work
@@ -32,9 +34,10 @@ def _changed_days(reader: Reader, feeds: list[Feed], above_load: int) -> Iterato
     if not (feeds := [feed for feed in feeds if "timezone" not in feed.model_fields_set and feed.kind != "products"]):
         return
     counts = [
-        f"SELECT feed, count(*) AS moved FROM silver.{table} "
+        f"SELECT feed, count(*) AS moved FROM silver.{table.bare_name} "
         f"WHERE _changed_day AND load_id > {above_load:d} AND feed IN ({_names(feeds)}) GROUP BY feed"
-        for table in ("sales", "inventory", "shipments")
+        for table in silver_tables()
+        if table.times
     ]
     for row in reader.rows(" UNION ALL ".join(counts) + " ORDER BY feed"):
         yield (

@@ -38,8 +38,7 @@ class Journal:
 
     def work(self) -> Work:
         """What the inbox holds and no run has published."""
-        published = self.log.published
-        return Work.above(self._lake.inbox, *((published.through_load, published.versions) if published else (0, {})))
+        return Work.above(self._lake.inbox, self.log.published)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -108,7 +107,8 @@ class Journal:
         except Exception as second:  # A full disk fails both, and the first error says more.
             error.add_note(f"The failure could not be logged: {one_line(second)}")
 
-    def record_success(self, work: Work, report: RunReport, audited: Audited) -> None:
+    def publish(self, work: Work, report: RunReport, audited: Audited) -> None:
+        """Of a run of bronze or silver alone, it only records that the layer is built."""
         report.feeds |= audited.counts
         report.totals = audited.totals
         report.notes += audited.findings.notes
@@ -133,6 +133,7 @@ class Journal:
             timings=dict(self._steps.seconds),
             refused_files=[*map(asdict, report.refused_files)],
             rules=work.ledger.notes.get("rules", {}),
+            own_tables=work.own_tables,
         )
         runs.record(self._lake.tables, row)
         report.status, report.run_id, self._has_row = status, row.run_id, True

@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from retail_lake.config import Settings
 from retail_lake.intake import FileNote, RefusedFile, Source
-from retail_lake.intake.formats.reading import FileReader, file_type
+from retail_lake.intake.formats.content import file_type
+from retail_lake.intake.formats.reading import FileReader
 from retail_lake.intake.landing.globs import matches
 from retail_lake.lakehouse.storage import Folder
 

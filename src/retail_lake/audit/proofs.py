@@ -3,16 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from retail_lake.audit.counts import FeedCounts
+from retail_lake.graph.declared import gold_tables
 from retail_lake.lakehouse.readers.query import Reader
-
-# Only gold knows the change that a stock count makes.
-SUMMED_AS = {"quantity_change": "CASE WHEN counted IS NULL THEN quantity_change END"}
-# For each fact: its silver table, and the columns whose sums must be the same in both.
-FACT_SOURCES = {
-    "gold.fact_sales": ("silver.sales", ("quantity", "amount", "reporting_amount")),
-    "gold.fact_inventory": ("silver.inventory", ("quantity_change", "counted")),
-    "gold.fact_shipments": ("silver.shipments", ()),
-}
+from retail_lake.lakehouse.tables.declaration import dotted
 
 
 def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str, int]) -> Iterator[str]:
@@ -28,12 +21,13 @@ def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str
 
 
 def gold_against_silver(reader: Reader) -> Iterator[str]:
-    for fact, (source, summed) in FACT_SOURCES.items():
-        measures = ", ".join(["count(*) AS row_count", *(f"sum({SUMMED_AS.get(c, c)}) AS {c}" for c in summed)])
+    for table in (table for table in gold_tables() if table.restates):
+        fact, source = dotted(table.name), f"silver.{table.restates}"
+        measures = ", ".join(["count(*) AS row_count", *(f"sum({sql}) AS {name}" for name, sql in table.sums.items())])
         selects = [f"SELECT '{name}' AS name, feed, {measures} FROM {name} GROUP BY feed" for name in (fact, source)]
         totals = {(row["name"], row["feed"]): row for row in reader.rows(" UNION ALL ".join(selects))}
         for feed in sorted({feed for _, feed in totals}):
-            for measure in ("row_count", *summed):
+            for measure in ("row_count", *table.sums):
                 gold, silver = (totals.get((name, feed), {}).get(measure, 0) for name in (fact, source))
                 if gold != silver:
                     yield f"{feed}: {measure} is {gold} in {fact}, but {silver} in {source}"

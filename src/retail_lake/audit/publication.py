@@ -5,12 +5,14 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 
-from retail_lake.audit.counts import DUPLICATES, REJECTS, FeedCounts, count_rows, moved_rows, table_names
+from retail_lake.audit.counts import FeedCounts, count_rows, moved_rows
 from retail_lake.audit.findings import Findings, findings
 from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
+from retail_lake.graph.declared import our_tables
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader, VersionExpired
+from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import RUNS, RunLog
 from retail_lake.state.work import Work
@@ -25,6 +27,11 @@ class Audited:
     counts: dict[str, FeedCounts]
     totals: dict[str, FeedCounts] = field(default_factory=dict)
     findings: Findings = field(default_factory=Findings)
+
+
+def table_names(work: Work) -> list[str]:
+    """Those that a run of this work publishes."""
+    return [*(table.name for table in our_tables(work.ledger.rows)), *work.own_tables]
 
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], lake: Lake, work: Work, versions: dict[str, int]) -> None:
@@ -43,27 +50,30 @@ def _with_earlier_rows(counts: dict[str, FeedCounts], lake: Lake, work: Work, ve
 
 def audit(lake: Lake, work: Work, *, with_gold: bool) -> Audited:
     """The whole lake is counted, not only the new rows, so damage from outside is found too."""
-    versions = lake.tables.versions(table_names(work.ledger.rows))
+    versions = lake.tables.versions(table_names(work))
     reader = reader_for(lake.tables, versions)
-    totals = count_rows(reader, work.ledger.rows)
+    totals = count_rows(reader, versions)
     problems = [*unaccounted_rows(totals, work.ledger.rows), *(gold_against_silver(reader) if with_gold else ())]
     if problems:
         raise LakeError(
             f"The run does not reconcile and was not published: {'; '.join(problems)}. "
             "`retail-lake rebuild` makes silver and gold again from bronze."
         )
-    counts = count_rows(reader, work.ledger.rows, work.published_load) if work.published_load else deepcopy(totals)
+    counts = count_rows(reader, versions, work.published_load) if work.published_load else deepcopy(totals)
     judged, has_past = totals if work.is_everything else counts, True
     try:
         _with_earlier_rows(counts, lake, work, versions)
     except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
         logger.warning("The last published run has expired, so this one cannot count the earlier rows that it changed.")
         has_past = False
-    if work.is_nothing or not with_gold:
+    if not with_gold:
         return Audited(versions, counts, totals)
-    return Audited(versions, counts, totals, findings(lake, work, reader, judged, has_past=has_past))
+    found = Findings() if work.is_nothing else findings(lake, work, reader, judged, has_past=has_past)
+    for name in sorted(work.redefined - work.own_tables.keys()):
+        found.notes.append(f"{name} is no longer declared, and so is no longer published. Delete it if you wish.")
+    return Audited(versions, counts, totals, found)
 
 
 def published_reader(lake: Lake, log: RunLog | None = None) -> Reader:
     published = (log or RunLog.read(lake.tables)).last_published(lake.settings.lake)
-    return reader_for(lake.tables, published.versions | lake.tables.versions([RUNS]))
+    return reader_for(lake.tables, published.versions | lake.tables.versions([RUNS.name]))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from retail_lake.audit.counts import DUPLICATES, FeedCounts
+from retail_lake.audit.counts import FeedCounts
 from retail_lake.config import Feed
 from retail_lake.lakehouse.readers.query import Reader
 
@@ -56,7 +56,7 @@ def newly_moved(now: Reader, before: Reader | None) -> list[dict[str, Any]]:
     """The duplicates that have come to move a figure, summed by feed, detail, file and currency."""
     rows = now.query(_MOVED)
     if before and rows.num_rows:
-        known = before.query(f"SELECT feed, source_row FROM {DUPLICATES.replace('/', '.')} WHERE detail IS NOT NULL")
+        known = before.query("SELECT feed, source_row FROM silver.duplicates WHERE detail IS NOT NULL")
         rows = rows.join(known, ["feed", "source_row"], join_type="left anti")
     if not rows.num_rows:
         return []

@@ -1,23 +1,46 @@
 """Bronze: a table a feed, with every landed row as the text that was written, and where it came from."""
 
-from functools import partial
+from collections.abc import Iterable
 
 from retail_lake.config import Feed
 from retail_lake.intake.inbox.parquet import load_of
-from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.lakehouse.spark import DataFrame, F, from_arrow_schema
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.stream import Loads, ingest, rows_held
+from retail_lake.lakehouse.tables.declaration import Long, Table, Text, Timestamp
+from retail_lake.lakehouse.tables.store import no_rows
 from retail_lake.state.lake import Lake
 from retail_lake.state.work import Work, feeds_of
 
+LINEAGE = {
+    "_file": Text("The file's path in landing."),
+    "_delivery": Long("Which content of that file."),
+    "_line": Long("The line in the file."),
+    "_load_id": Long("The intake that took the row."),
+    "_row": Long("The row's place among all of the feed's; a later one wins."),
+    "_ingested_at": Timestamp("When intake took the row, in UTC."),
+    "_separator": Text("The file's field separator."),
+    "_fault": Text("Why the line could not be split into the header's fields."),
+    "_raw": Text("The text of such a line."),
+}
 
-def table(feed: Feed) -> str:
-    return f"bronze/{feed.name}"
+
+def table(feed: str, columns: Iterable[str] = ()) -> Table:
+    return Table(
+        f"bronze/{feed}",
+        key=("_row",),
+        ordered_by="_load_id",
+        in_step=("_row",),
+        grain="One row per record that landed for this feed, each value as the text that was written.",
+        columns=dict.fromkeys(columns, Text("As written in the file.")) | LINEAGE,
+    )
 
 
 def rows(lake: Lake, work: Work, feed: Feed) -> DataFrame:
     """As silver reads them: with no values in the deliveries that `withdraw` found it could not parse."""
-    held = lake.tables.read(table(feed))
+    if feed.name not in work.ledger.rows:
+        return no_rows(lake.tables.spark, from_arrow_schema(lake.inbox.schema(work.ledger, feed.source)))
+    held = lake.tables.read(table(feed.name).name)
     if not (unparsed := work.unparsed(feed.name)):
         return held
     is_parsed, ours = ~F.col("_delivery").isin(unparsed), feed.source.columns
@@ -26,15 +49,17 @@ def rows(lake: Lake, work: Work, feed: Feed) -> DataFrame:
 
 def _new_loads(lake: Lake, work: Work) -> dict[str, Loads]:
     return {
-        table(feed): Loads(lake.inbox.data(feed.name), lake.inbox.schema(work.ledger, feed.source), rows, load_of)
+        table(feed.name).name: Loads(
+            lake.inbox.data(feed.name), lake.inbox.schema(work.ledger, feed.source), new, load_of
+        )
         for feed in feeds_of(lake.settings, work.ledger)
-        if (rows := work.new_rows(feed.name))
+        if (new := work.new_rows(feed.name))
     }
 
 
-def build(lake: Lake, work: Work, steps: Steps) -> None:
-    take = partial(ingest, lake.tables, engine=lake.settings.engine)
-    steps.side_by_side({name: partial(take, name, loads) for name, loads in _new_loads(lake, work).items()})
+def update(lake: Lake, work: Work, steps: Steps, bronze: Table) -> None:
+    if loads := _new_loads(lake, work).get(bronze.name):
+        steps.run(bronze.name, lambda: ingest(lake.tables, bronze, loads, lake.settings.engine))
 
 
 def is_up_to_date(lake: Lake, work: Work) -> bool:

@@ -18,6 +18,7 @@ from retail_lake.intake.landing.listing import Landing, LandingFile
 from retail_lake.intake.landing.naming import Names
 from retail_lake.intake.landing.withholding import withhold
 from retail_lake.lakehouse.errors import SettingsError, one_line
+from retail_lake.lakehouse.graph.guarding import OwnTableFailed
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.pipeline import execute
@@ -57,7 +58,7 @@ def withdraw(
     try:
         report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive, Steps(on_step))
     except Exception as error:
-        if not any(delivery.rows for delivery in withdrawal.deliveries):
+        if isinstance(error, OwnTableFailed) or not any(delivery.rows for delivery in withdrawal.deliveries):
             raise
         # Withdrawn rows are still parsed, for their worth as duplicates, and it may be that which fails.
         report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive_without_values, Steps(on_step))

@@ -8,6 +8,7 @@ from retail_lake.audit.publication import published_reader
 from retail_lake.audit.report import silent_feeds
 from retail_lake.kpis.catalogue import bronze_feeds
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Run, RunLog
 from retail_lake.state.standing import standing_of
@@ -45,12 +46,10 @@ def lake_status(lake: Lake) -> LakeStatus:
     last_landed_at = dict(ledger.last_landed_at)
     if published := log.published:
         reader = published_reader(lake, log)
-        feeds |= count_rows(reader, bronze_feeds(published.versions))
+        feeds |= count_rows(reader, published.versions)
         if ledger.load < published.through_load:  # A laptop that reads a catalog cannot see the inbox.
             last_landed_at = _last_in_bronze(reader, bronze_feeds(published.versions))
-        counts = [
-            f"SELECT '{name}' AS name, count(*) AS held FROM {name.replace('/', '.')}" for name in published.versions
-        ]
+        counts = [f"SELECT '{name}' AS name, count(*) AS held FROM {dotted(name)}" for name in published.versions]
         found = {row["name"]: row["held"] for row in reader.rows(" UNION ALL ".join(counts))}
         tables = {name: found[name] for name in published.versions}
     unpublished = {feed: rows - feeds.get(feed, FeedCounts()).landed for feed, rows in ledger.rows.items()}

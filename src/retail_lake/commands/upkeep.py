@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from retail_lake.audit.counts import count_rows, table_names
+from retail_lake.audit.counts import count_rows
 from retail_lake.audit.integrity import broken_structure
 from retail_lake.audit.journal import Journal
 from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
-from retail_lake.audit.publication import audit
+from retail_lake.audit.publication import audit, table_names
 from retail_lake.audit.report import RunReport
+from retail_lake.graph.building import build
+from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.lakehouse.graph.loading import OwnTable
+from retail_lake.lakehouse.merge import Comparer
 from retail_lake.lakehouse.readers import reader_for
+from retail_lake.lakehouse.scratch import Scratch
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.lakehouse.tables.catalog import CatalogTables
@@ -55,44 +62,41 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
 
     It reads each table's newest version, so that it finds changes made from outside. It changes no table.
     """
-    lake, steps = open_lake(settings, spark), Steps(on_step)
+    lake, steps, own = open_lake(settings, spark), Steps(on_step), own_tables(settings)
     RunLog.read(lake.tables).last_published(settings.lake)
     with lake.writing():
-        work = Journal(lake, "check", steps).work()
-        if not work.is_nothing or notes_to_record(settings, work.ledger, is_published=True):
+        work = with_own_tables(Journal(lake, "check", steps).work(), own)
+        if work.is_due or notes_to_record(settings, work.ledger, is_published=True):
             raise LakeError(
-                "The lake has rows, settings or rules that no run has published. Run `retail-lake run` first."
+                "The lake has rows, settings, rules or own tables that no run has published. "
+                "Run `retail-lake run` first."
             )
-        names = table_names(work.ledger.rows)
+        names, landed = table_names(work), work.ledger.rows
         versions = lake.tables.versions(names)
         if problems := [f"{name}: the table is missing" for name in names if name not in versions]:
-            return CheckReport(problems, sum(work.ledger.rows.values()))
+            return CheckReport(problems, sum(landed.values()))
         reader = reader_for(lake.tables, versions)
-        problems += steps.run(
-            "count", lambda: [*unaccounted_rows(count_rows(reader, work.ledger.rows), work.ledger.rows)]
-        )
+        tables = tables_of_a_lake(settings, work.ledger) | {name: mine.table for name, mine in own.items()}
+        problems += steps.run("count", lambda: [*unaccounted_rows(count_rows(reader, names), landed)])
         problems += steps.run("totals", lambda: [*gold_against_silver(reader)])
-        problems += steps.run("keys", lambda: [*broken_structure(reader, work.ledger.rows)])
-        everything = replace(work, published_versions={})
-        with columns_for(steps.run("start", lambda: lake.tables.start(everything.is_small))):
-            problems += _differences(lake, everything, steps)
-        return CheckReport(problems, sum(work.ledger.rows.values()))
+        problems += steps.run("keys", lambda: [*broken_structure(reader, tables)])
+        problems += _differences(lake, replace(work, published_versions={}), own, steps)
+        return CheckReport(problems, sum(landed.values()))
 
 
-def _differences(lake: Lake, everything: Work, steps: Steps) -> list[str]:
+def _differences(lake: Lake, everything: Work, own: Mapping[str, OwnTable], steps: Steps) -> list[str]:
     """A rebuild that compares where it would write."""
-    from retail_lake.gold.build import Gold
-    from retail_lake.lakehouse.merge import Comparer
-    from retail_lake.lakehouse.scratch import Scratch
-    from retail_lake.silver import build as silver
-    from retail_lake.silver.touched import Finder
-
-    with Scratch(lake.tables.files / "_scratch") as scratch:
+    spark = steps.run("start", lambda: lake.tables.start(everything.is_small))
+    with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
         comparer = Comparer(lake.tables, scratch)
-        touched = silver.find_touched(Finder(lake, everything, scratch), steps)
-        silver.build(touched, everything, comparer, steps)
-        Gold(lake, everything, touched, comparer).build(steps)
-        return sorted(comparer.problems)
+        build(lake, everything, own, comparer, steps, ("silver", "gold"))
+    hints = [
+        f"{table.name}: if nothing else has written to it, its `by` is wrong: the rows of one `{table.by}` depend on "
+        f"those of another. Correct or remove `by` in {mine.file}, line {mine.line}"
+        for mine in own.values()
+        if (table := mine.table).by and any(problem.startswith(f"{table.name}:") for problem in comparer.problems)
+    ]
+    return [*sorted(comparer.problems), *hints]
 
 
 def maintain(
@@ -113,7 +117,7 @@ def maintain(
     with lake.writing():
         journal = Journal(lake, "maintain", steps)
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
-        before = lake.tables.versions([*table_names(work.ledger.rows), RUNS])
+        before = lake.tables.versions([*table_names(work), RUNS.name])
         files = {name: upkeep.live_files(name) for name in before}
         steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name) for name in before})
         tables = {name: Tidied(files[name], upkeep.live_files(name)) for name in before}
@@ -121,7 +125,7 @@ def maintain(
         is_untouched = all(before.get(name) == version for name, version in published.versions.items())
         may_publish = is_untouched and work.is_nothing and not settings.catalog
         if may_publish and lake.tables.versions(published.versions) != published.versions:
-            journal.record_success(work, RunReport({}), steps.run("audit", lambda: audit(lake, work, with_gold=True)))
+            journal.publish(work, RunReport({}), steps.run("audit", lambda: audit(lake, work, with_gold=True)))
             published = RunLog.read(lake.tables).last_published(settings.lake)
         age = datetime.now(UTC) - published.started_at
         vacuums = {

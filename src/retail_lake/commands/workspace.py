@@ -10,14 +10,13 @@ from retail_lake.lakehouse.errors import LakeError, SettingsError, one_line
 from retail_lake.lakehouse.storage import Folder, is_remote
 from retail_lake.lakehouse.tables.access import Volume, explaining_refusals, missing_volume, refusal, require_volume
 from retail_lake.lakehouse.tables.catalog import CatalogTables
-from retail_lake.state.lake import open_lake
+from retail_lake.state.lake import LAYERS, open_lake
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from retail_lake.config import Settings
 
-LAYERS = ("bronze", "silver", "gold", "ops")
 # Intake passes over names that start with a dot.
 PROBE, PROBE_FILE, PROBE_TEXT = ".probe", "probe.txt", "reached"
 OF_A_BUCKET = "On Databricks, reach a bucket through an external Volume; Free Edition can reach none."

@@ -18,7 +18,7 @@ from retail_lake.lakehouse.storage import is_remote
 
 SETTINGS_FILE = "retail-lake.yml"
 # The settings that are paths or URIs.
-PLACES = ("landing", "lake", "fx_rates", "views")
+PLACES = ("landing", "lake", "fx_rates", "views", "tables")
 
 
 def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[str, Any]:
@@ -55,6 +55,7 @@ class Settings(Model):
     currency: Currency = "GBP"
     fx_rates: str | None = None
     views: str | None = None
+    tables: str | None = None
     delivery_promise_days: int = Field(2, ge=0)
     max_reject_share: float = Field(0.25, ge=0, le=1)
     partition_by: Literal["none", "month", "day"] = "none"

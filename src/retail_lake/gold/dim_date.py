@@ -1,50 +1,95 @@
-"""The calendar: one row per day, for whole years, with the retail 4-5-4 calendar."""
+"""The calendar."""
 
-from datetime import date, timedelta
-from typing import Any
+from datetime import date
+from functools import reduce
 
-import pyarrow as pa
+from retail_lake.gold.columns import DATE_KEY, date_key
+from retail_lake.lakehouse.graph.building import Build, Groups
+from retail_lake.lakehouse.graph.declaring import table
+from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.lakehouse.sql import quoted
+from retail_lake.lakehouse.tables.declaration import Date, Flag, Int, Text
+from retail_lake.silver.records import silver_tables
 
-# Written out, since the standard library's follow the machine's locale.
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
-SATURDAY = 5
-# The fiscal month of each week. A 53rd week joins the last month.
-FISCAL_MONTHS = [month for month, weeks in enumerate([4, 5, 4] * 4, start=1) for _ in range(weeks)] + [12]
-
-
-def fiscal_year_start(year: int) -> date:
-    """The day after the Saturday nearest 31 January."""
-    january_31 = date(year, 1, 31)
-    return january_31 + timedelta(days=(SATURDAY - january_31.weekday() + 3) % 7 - 3 + 1)
+# The columns whose years the calendar must cover, by silver table.
+TIMES = {source.bare_name: source.times for source in silver_tables() if source.times}
+# A time that is read lies between these, give or take its zone.
+FIRST_DAY, LAST_DAY = date(1969, 1, 1), date(2100, 12, 31)
 
 
-def _row(day: date) -> dict[str, Any]:
-    fiscal_year = day.year if day >= fiscal_year_start(day.year) else day.year - 1
-    weeks = (day - fiscal_year_start(fiscal_year)).days // 7
-    iso = day.isocalendar()
-    return {
-        "date_key": day.year * 10_000 + day.month * 100 + day.day,
-        "date": day,
-        "year": day.year,
-        "quarter": (day.month + 2) // 3,
-        "month": day.month,
-        "month_name": MONTHS[day.month - 1],
-        "day": day.day,
-        "day_of_week": iso.weekday,
-        "day_name": DAYS[day.weekday()],
-        "is_weekend": day.weekday() >= SATURDAY,
-        "iso_year": iso.year,
-        "iso_week": iso.week,
-        "fiscal_year": fiscal_year,
-        "fiscal_quarter": (FISCAL_MONTHS[weeks] + 2) // 3,
-        "fiscal_month": FISCAL_MONTHS[weeks],
-        "fiscal_week": weeks + 1,
+def with_retail_calendar(rows: DataFrame, at: str) -> DataFrame:
+    """Adds `fiscal_year`, `fiscal_quarter`, `fiscal_month` and `fiscal_week` of the 4-5-4 calendar, for a date or time.
+
+    Weeks start on Sunday, and the year ends on the Saturday nearest 31 January. A 53rd week joins the last month.
+    """
+    day = f"CAST({quoted(at)} AS DATE)"
+    # The year's first Sunday is 29 January to 4 February, so four weeks earlier it is in January's first seven days.
+    shifted = f"date_sub({day}, CAST(dayofweek({day}) + 27 AS INT))"
+    weeks = f"((dayofyear({shifted}) - 1) DIV 7)"
+    quarters, of_quarter = f"(IF({weeks} = 52, 51, {weeks}) DIV 13)", f"(IF({weeks} = 52, 51, {weeks}) % 13)"
+    columns = {
+        "fiscal_year": f"year({shifted})",
+        "fiscal_quarter": f"{quarters} + 1",
+        "fiscal_month": f"{quarters} * 3 + CASE WHEN {of_quarter} < 4 THEN 1 WHEN {of_quarter} < 9 THEN 2 ELSE 3 END",
+        "fiscal_week": f"{weeks} + 1",
     }
+    return rows.withColumns({name: F.expr(sql).cast("int") for name, sql in columns.items()})
 
 
-def dim_date(years: range) -> pa.Table:
-    days = range(date(years.start, 1, 1).toordinal(), date(years.stop, 1, 1).toordinal())
-    types = {int: pa.int32(), str: pa.string(), bool: pa.bool_(), date: pa.date32()}
-    schema = pa.schema({name: types[type(value)] for name, value in _row(date(2000, 1, 1)).items()})
-    return pa.Table.from_pylist([_row(date.fromordinal(day)) for day in days], schema)
+def _touched(build: Build) -> Groups | None:
+    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM silver.{name}" for name in TIMES for at in TIMES[name]]
+    needed = f"SELECT year(min(low)) AS low, year(max(high)) AS high FROM ({' UNION ALL '.join(spans)}) AS spans"
+    years = build.ask(f"{needed} UNION ALL SELECT min(year), max(year) FROM dim_date", "dim_date", *TIMES)
+    return Groups() if years[0] != years[1] else None
+
+
+@table(
+    key="date_key",
+    reads=tuple(TIMES),
+    touched=_touched,
+    columns={
+        "date_key": DATE_KEY,
+        "date": Date("The day."),
+        "year": Int("The calendar year."),
+        "quarter": Int("The calendar quarter, from 1 to 4."),
+        "month": Int("The calendar month, from 1 to 12."),
+        "month_name": Text("The month, in English."),
+        "day": Int("The day of the month."),
+        "day_of_week": Int("From 1, Monday, to 7, Sunday."),
+        "day_name": Text("The day of the week, in English."),
+        "is_weekend": Flag("Whether it is a Saturday or a Sunday."),
+        "iso_year": Int("The year of the ISO 8601 week."),
+        "iso_week": Int("The ISO 8601 week."),
+        "fiscal_year": Int("The 4-5-4 year, which ends on the Saturday nearest 31 January of the next."),
+        **{f"fiscal_{part}": Int(f"The {part} of the 4-5-4 year.") for part in ("quarter", "month", "week")},
+    },
+    never={
+        "gaps": "SELECT 1 FROM (SELECT date, lag(date) OVER (ORDER BY date) AS before FROM dim_date) AS days "
+        "WHERE date_diff('day', before, date) > 1"
+    },
+)
+def dim_date(**sources: DataFrame) -> DataFrame:
+    """One row per day, for each whole year that the facts touch."""
+    years = [rows.selectExpr(f"year({at}) AS _year") for name, rows in sources.items() for at in TIMES[name]]
+    span = reduce(lambda left, right: left.union(right), years).selectExpr("min(_year) AS _low", "max(_year) AS _high")
+    days = span.sparkSession.range(0, (LAST_DAY - FIRST_DAY).days + 1, numPartitions=1)
+    days = days.selectExpr(f"date_add(DATE '{FIRST_DAY}', CAST(id AS INT)) AS date")
+    weekday = "((dayofweek(date) + 5) % 7 + 1)"
+    thursday = f"date_add(date, CAST(4 - {weekday} AS INT))"
+
+    def whole(**numbers: str) -> list[str]:
+        return [f"CAST({sql} AS INT) AS {name}" for name, sql in numbers.items()]
+
+    return (
+        days.crossJoin(F.broadcast(span))
+        .where("year(date) BETWEEN _low AND _high")
+        .select(date_key("date"), "date")
+        .selectExpr(
+            *("date_key", "date", *whole(year="year(date)", quarter="quarter(date)", month="month(date)")),
+            *("date_format(date, 'MMMM') AS month_name", *whole(day="day(date)", day_of_week=weekday)),
+            *("date_format(date, 'EEEE') AS day_name", f"{weekday} > 5 AS is_weekend"),
+            *whole(iso_year=f"year({thursday})", iso_week=f"(dayofyear({thursday}) - 1) DIV 7 + 1"),
+        )
+        .transform(with_retail_calendar, "date")
+        .coalesce(1)
+    )

@@ -1,13 +1,22 @@
-"""Products: one row per product that the catalogue, a movement or a sale names."""
+"""Products. The name is the catalogue's, else the latest movement's, else the latest sale's."""
 
-from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, or_unknown, product_key
-from retail_lake.lakehouse.spark import DataFrame, F, SparkSession, Window
+from retail_lake.gold.columns import PRODUCT_KEY, UNKNOWN, UNKNOWN_KEY, or_unknown, product_key
+from retail_lake.lakehouse.graph.building import Build, Groups
+from retail_lake.lakehouse.graph.declaring import table
+from retail_lake.lakehouse.spark import DataFrame, F, Window
+from retail_lake.silver.products import PRODUCTS
+from retail_lake.silver.touched import union
 from retail_lake.silver.values.numbers import NUMBER
 
 
 def _first_by(rows: DataFrame, *order: str) -> DataFrame:
     ranked = Window.partitionBy("product_id").orderBy(*[F.col(column).desc_nulls_last() for column in order])
     return rows.withColumn("_rank", F.row_number().over(ranked)).where("_rank = 1")
+
+
+def _listings(products: DataFrame) -> DataFrame:
+    """Of two catalogues, one that still lists the product wins."""
+    return products.withColumn("_is_listed", ~F.col("is_deleted")).transform(_first_by, "_is_listed", "load_id", "feed")
 
 
 def _with_one_spelling(catalogue: DataFrame) -> DataFrame:
@@ -18,40 +27,46 @@ def _with_one_spelling(catalogue: DataFrame) -> DataFrame:
     return catalogue.withColumn("category", F.first(category).over(spellings))
 
 
-def dim_product(
-    catalogue: DataFrame, movements: DataFrame, sales: DataFrame, wanted: DataFrame | None = None
-) -> DataFrame:
-    """The name is the catalogue's, else the latest movement's, else the latest sale's. `wanted` limits the products."""
-    # Rows that an earlier release wrote have no flag. Of two catalogues, one that still lists the product wins.
-    is_listed = F.expr("NOT coalesce(is_deleted, false)" if "is_deleted" in catalogue.columns else "true")
-    listed = _first_by(catalogue.withColumn("_is_listed", is_listed), "_is_listed", "load_id", "feed")
-    listed = _with_one_spelling(listed).selectExpr(
-        "product_id", "name", "category", "unit_cost", "NOT _is_listed AS is_deleted"
-    )
-    seen = movements.selectExpr("product_id", "item_name AS name", "moved_at AS _at", "2 AS _trust").unionByName(
+def _latest_names(inventory: DataFrame, sales: DataFrame) -> DataFrame:
+    seen = inventory.selectExpr("product_id", "item_name AS name", "moved_at AS _at", "2 AS _trust").unionByName(
         sales.selectExpr("product_id", "description AS name", "sold_at AS _at", "1 AS _trust")
     )
-    if wanted is not None:
-        listed = listed.join(wanted, "product_id", "left_semi")
-        # When the catalogue names them all this is empty, and history is not read.
-        unnamed = wanted.join(listed.where("name IS NOT NULL"), "product_id", "left_anti")
-        seen = seen.join(unnamed, "product_id", "left_semi")
     names = seen.where("product_id IS NOT NULL").groupBy("product_id", "name", "_trust").agg(F.max("_at").alias("_at"))
     latest = _first_by(names.withColumn("_has_name", F.col("name").isNotNull()), "_has_name", "_trust", "_at", "name")
-    return listed.join(latest.selectExpr("product_id", "name AS _seen_as"), "product_id", "full_outer").select(
-        product_key(),
-        "product_id",
-        F.coalesce("name", "_seen_as", F.lit(UNKNOWN)).alias("name"),
-        or_unknown("category"),
-        "unit_cost",
-        F.coalesce("is_deleted", F.lit(False)).alias("is_deleted"),
-    )
+    return latest.selectExpr("product_id", "name AS _seen_as")
 
 
-def unknown_product(spark: SparkSession) -> DataFrame:
-    return spark.range(1).selectExpr(
+def _touched(build: Build) -> Groups:
+    catalogue = build.read("products")
+    sources = [build.touched[name].rows for name in ("products", "inventory", "sales") if name in build.touched]
+    if "products" in build.touched:  # One product's spelling of a category may become the others'.
+        sources.append(catalogue)
+    ids = union([rows.select("product_id") for rows in sources]).distinct()
+    # When the catalogue names them all this is empty, and history is not read.
+    unnamed = ids.join(_listings(catalogue).where("name IS NOT NULL"), "product_id", "left_anti")
+    seen = dict.fromkeys(("inventory", "sales"), lambda rows: rows.join(unnamed, "product_id", "left_semi"))
+    return Groups(lambda rows: rows.join(ids, "product_id", "left_semi"), seen, give_others=True)
+
+
+@table(
+    key="product_key",
+    by="product_id",
+    touched=_touched,
+    columns={
+        "product_key": PRODUCT_KEY,
+        **PRODUCTS.fields("product_id", "name", "category", "unit_cost", "is_deleted"),
+    },
+)
+def dim_product(products: DataFrame, inventory: DataFrame, sales: DataFrame) -> DataFrame:
+    """One row per product that the catalogue, a movement or a sale names. Key 0 is Unknown."""
+    listed = products.transform(_listings).transform(_with_one_spelling)
+    unknown = products.sparkSession.range(1).selectExpr(
         f"{UNKNOWN_KEY}L AS product_key",
         *[f"'{UNKNOWN}' AS {column}" for column in ("product_id", "name", "category")],
-        f"CAST(NULL AS {NUMBER}) AS unit_cost",
-        "false AS is_deleted",
+        *(f"CAST(NULL AS {NUMBER}) AS unit_cost", "false AS is_deleted"),
     )
+    known = listed.join(_latest_names(inventory, sales), "product_id", "full_outer").select(
+        *(product_key(), "product_id", F.coalesce("name", "_seen_as", F.lit(UNKNOWN)).alias("name")),
+        *(or_unknown("category"), "unit_cost", F.coalesce("is_deleted", F.lit(False)).alias("is_deleted")),
+    )
+    return known.unionByName(unknown)

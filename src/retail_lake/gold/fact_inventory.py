@@ -1,37 +1,69 @@
-"""Stock movements: one row per warehouse log entry."""
+"""Stock movements."""
 
-from collections.abc import Sequence
-
-from retail_lake.gold.columns import date_key, or_unknown, product_key
+from retail_lake.gold.columns import DATE_KEY, PRODUCT_KEY, date_key, extra_columns, or_unknown, product_key
+from retail_lake.gold.facts import rows_of
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.graph.building import Build, Groups
+from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F, Window
-from retail_lake.lakehouse.sql import quoted
+from retail_lake.silver.inventory import INVENTORY
 from retail_lake.silver.values.numbers import NUMBER
 
 KEY = ["feed", "log_id"]
+IS_A_COUNT = "counted IS NOT NULL"
 
 
-def count_changes(movements: DataFrame) -> DataFrame:
-    """For each COUNT, the change that takes its product's balance in its warehouse to what was counted.
+def with_count_changes(movements: DataFrame) -> DataFrame:
+    """Gives each COUNT the change that takes its product's balance in its warehouse to what was counted.
 
-    `movements` must be all of those products'. A count comes after the other movements of its instant.
+    A count comes after the other movements of its instant.
     """
     in_turn = Window.partitionBy("product_id", "warehouse_code").orderBy(
-        "moved_at", F.col("counted").isNotNull(), "counted", *KEY
+        "moved_at", F.expr(IS_A_COUNT), "counted", *KEY
     )
     moved = F.sum("quantity_change").over(in_turn.rowsBetween(Window.unboundedPreceding, Window.currentRow))
-    counts = movements.withColumn("_found", F.col("counted") - F.coalesce(moved, F.lit(0))).where("counted IS NOT NULL")
+    of_counted_products = among(movements, movements.where(IS_A_COUNT), "product_id")
+    counts = of_counted_products.withColumn("_found", F.col("counted") - F.coalesce(moved, F.lit(0))).where(IS_A_COUNT)
     change = F.col("_found") - F.coalesce(F.lag("_found").over(in_turn), F.lit(0))
-    return counts.select(*KEY, change.cast(NUMBER).alias("_change"))
+    changed = movements.join(counts.select(*KEY, change.cast(NUMBER).alias("_change")), KEY, "left")
+    return changed.withColumn("quantity_change", F.coalesce("_change", "quantity_change"))
 
 
-def fact_inventory(movements: DataFrame, extras: Sequence[str] = (), changes: DataFrame | None = None) -> DataFrame:
-    """`changes` are those of the counts among `movements`, if there are any."""
-    if changes is not None:
-        movements = movements.join(changes, KEY, "left").withColumn(
-            "quantity_change", F.coalesce("_change", "quantity_change")
-        )
-    return movements.select(
+def _touched(build: Build) -> Groups:
+    entries = build.touched["inventory"]
+    if not build.ask(f"SELECT log_id FROM silver.inventory WHERE {IS_A_COUNT} LIMIT 1", "inventory"):
+        pick = rows_of(entries, "log_id", "moved_at")
+        return Groups(pick, {"inventory": pick})
+
+    def of_their_products(movements: DataFrame) -> DataFrame:
+        return among(movements, entries.rows, "product_id")
+
+    # A movement changes what the later counts of its product had to correct.
+    counts = of_their_products(build.read("inventory")).where(IS_A_COUNT).selectExpr("feed", "log_id", "moved_at")
+    with_counts = build.stage(entries.rows.select("feed", "group_id", "moved_at").union(counts))
+    return Groups(rows_of(with_counts, "log_id", "moved_at"), {"inventory": of_their_products}, give_others=True)
+
+
+@table(
+    key=KEY,
+    by="log_id",
+    touched=_touched,
+    ordered_by="moved_at",
+    in_step=("date_key",),
+    columns={
+        **INVENTORY.fields("feed", "log_id", "moved_at"),
+        **{"date_key": DATE_KEY, "product_key": PRODUCT_KEY},
+        **INVENTORY.fields("warehouse_code", "movement_type", "quantity_change", "counted", "supplier"),
+    },
+    refers_to={"product_key": "dim_product", "date_key": "dim_date"},
+    restates="inventory",
+    # Only gold knows the change that a stock count makes.
+    sums={"quantity_change": "CASE WHEN counted IS NULL THEN quantity_change END", "counted": "counted"},
+)
+def fact_inventory(inventory: DataFrame) -> DataFrame:
+    """One row per stock movement. The sum of quantity_change is the stock on hand."""
+    return inventory.transform(with_count_changes).select(
         *("feed", "log_id", "moved_at", date_key("moved_at"), product_key()),
         *(or_unknown("warehouse_code"), "movement_type", "quantity_change", "counted", or_unknown("supplier")),
-        *map(quoted, extras),
+        *extra_columns(inventory),
     )

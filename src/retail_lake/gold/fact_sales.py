@@ -1,39 +1,62 @@
-"""Sales: one row per invoice line."""
+"""Sales."""
 
-from collections.abc import Sequence
+from functools import partial
 
-from retail_lake.gold.columns import UNKNOWN, date_key, key_or_unknown, or_unknown, product_key
-from retail_lake.gold.dim_customer import with_customer_key
+from retail_lake.gold import columns
+from retail_lake.gold.columns import UNKNOWN, date_key, extra_columns, key_or_unknown, or_unknown, product_key
+from retail_lake.gold.dim_customer import of_touched_people, on_the_wrong_version, rekey, with_customer_key
+from retail_lake.gold.facts import rows_of
 from retail_lake.gold.orders import with_order_key
 from retail_lake.lakehouse.frames.keys import fact_key
+from retail_lake.lakehouse.graph.building import Build, Groups
+from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F
-from retail_lake.lakehouse.sql import quoted
-from retail_lake.silver.sales import TABLE
+from retail_lake.lakehouse.tables.declaration import Text
+from retail_lake.silver.sales import SALES
+
+MEASURES = (
+    *("is_return", "is_order_refund", "is_product", "quantity", "amount", "discount", "tax", "unit_price", "unit_cost"),
+    *("tax_rate", "currency", "fx_rate", "reporting_amount", "reporting_cost"),
+)
+LABELS = ("city", "country", "pay_mode", "cashier_id")
 
 
-def fact_sales(sales: DataFrame, instants: DataFrame, extras: Sequence[str] = ()) -> DataFrame:
-    """`instants` is the customers' timeline. With a return, `sales` must have the invoices that it may name."""
-    identity = ("feed", "invoice_id", TABLE.sameness.line, TABLE.sameness.occasion, "line_seq")
-    return with_customer_key(with_order_key(sales), instants).select(
+def _touched(build: Build) -> Groups:
+    """Silver judges a return together with the invoice that it names, so both are here."""
+    pick = rows_of(build.touched["sales"], "invoice_id", "sold_at")
+    return Groups(pick, {"sales": pick, "dim_customer": partial(of_touched_people, build)})
+
+
+@table(
+    key="sales_key",
+    by="order_id",
+    touched=_touched,
+    afterwards=rekey,
+    ordered_by="sold_at",
+    in_step=("date_key",),
+    columns={
+        "sales_key": Text("Identifies the line, and is the same after a rebuild."),
+        **SALES.fields("feed", "channel", "store", "invoice_id", "order_id", "line_id", "sold_at"),
+        **{"date_key": columns.DATE_KEY, **columns.CUSTOMER_KEYS, "product_key": columns.PRODUCT_KEY},
+        **SALES.fields(*MEASURES, *LABELS),
+        "order_key": columns.ORDER_KEY,
+    },
+    refers_to={"customer_key": "dim_customer", "product_key": "dim_product", "date_key": "dim_date"},
+    restates="sales",
+    sums={name: name for name in ("quantity", "amount", "reporting_amount")},
+    never=on_the_wrong_version("fact_sales"),
+)
+def fact_sales(sales: DataFrame, dim_customer: DataFrame) -> DataFrame:
+    """One row per invoice line. Returns are negative, so the sum of reporting_amount is net revenue."""
+    identity = ("feed", "invoice_id", SALES.sameness.line, SALES.sameness.occasion, "line_seq")
+    lines = sales.transform(with_order_key).transform(with_customer_key, dim_customer, sales)
+    return lines.select(
         fact_key(*map(F.expr, identity)).alias("sales_key"),
         *("feed", "channel"),
         F.expr(f"coalesce(store, IF(channel = 'web', 'Online', '{UNKNOWN}')) AS store"),
-        *("invoice_id", "order_id", "line_id", "sold_at", date_key("sold_at")),
-        *(key_or_unknown("customer_key"), key_or_unknown("person_key"), product_key()),
-        *(
-            "is_return",
-            "is_order_refund",
-            "is_product",
-            "quantity",
-            "amount",
-            "discount",
-            "tax",
-            "unit_price",
-            "unit_cost",
-            "tax_rate",
-        ),
-        *("currency", "fx_rate", "reporting_amount", "reporting_cost"),
-        *map(or_unknown, ("city", "country", "pay_mode", "cashier_id")),
-        "order_key",
-        *map(quoted, extras),
+        *("invoice_id", "order_id", "line_id", "sold_at"),
+        *(date_key("sold_at"), key_or_unknown("customer_key"), key_or_unknown("person_key"), product_key()),
+        *MEASURES,
+        *map(or_unknown, LABELS),
+        *("order_key", *extra_columns(sales)),
     )

@@ -4,10 +4,14 @@ A file is one query in DuckDB's dialect. It may select from a table or from anot
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+
+from retail_lake.graph.declared import our_tables
+from retail_lake.lakehouse.tables.declaration import dotted
+from retail_lake.silver.records import silver_tables
 
 _SQL = files(__package__) / "sql"
 
@@ -30,14 +34,17 @@ class Shape:
     # SQL for the order of a sale, and of a parcel.
     sales_order: str = "order_key"
     parcels_order: str = "order_key"
+    # Our tables that a later release has added, and that no run has made yet.
+    lacking: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, table_names: Iterable[str], rules: Mapping[str, str]) -> "Shape":
+    def of(cls, table_names: Collection[str], rules: Mapping[str, str]) -> "Shape":
         """`rules` are a run's. Tables that the first release wrote have none, and no `order_key`."""
+        feeds, lacking = bronze_feeds(table_names), frozenset(t.name for t in our_tables() if t.name not in table_names)
         if not rules:
-            return cls(bronze_feeds(table_names), "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id")
-        names = (rules.get(f"gold/{fact}.order_key", "order_key") for fact in ("fact_sales", "fact_shipments"))
-        return cls(bronze_feeds(table_names), *names)
+            return cls(feeds, "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id", lacking)
+        sales, parcels = (rules.get(f"gold/{fact}.order_key", "order_key") for fact in ("fact_sales", "fact_shipments"))
+        return cls(feeds, sales, parcels, lacking)
 
 
 def views_named_in(query: str, views: Iterable[str] = VIEWS) -> list[str]:
@@ -53,12 +60,24 @@ def _files() -> dict[str, str]:
     return {file.name.removesuffix(".sql"): file.read_text(encoding="utf-8") for file in found}
 
 
+def _placed_rows(shape: Shape) -> str:
+    """By feed, the lines in each silver table and in its fact."""
+    tables = {table.bare_name: table for table in silver_tables()}
+    return " UNION ALL ".join(
+        f"SELECT feed, '{table.layer}' AS place, count(*) AS lines FROM {dotted(table.name)} "
+        f"WHERE {silver.is_a_line} GROUP BY feed"
+        for table in our_tables()
+        if (silver := tables.get(table.restates or table.bare_name)) and table.name not in shape.lacking
+    )
+
+
 def definitions(shape: Shape) -> dict[str, str]:
-    """By name. Bronze has a table for each feed, so the part that reads them all cannot be a file."""
+    """By name. The parts that read every feed's table, or every kind's, cannot be files."""
     landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
     trends = {name: _files()["revenue_trend"].replace("$period", f"'{period}'") for name, period in TRENDS.items()}
     written = {
         name: sql.replace("$sales_order", shape.sales_order).replace("$parcels_order", shape.parcels_order)
         for name, sql in _files().items()
     }
-    return {**written, **trends, "landed_rows": " UNION ALL ".join(landed) or _NO_ROWS}
+    made = {"landed_rows": " UNION ALL ".join(landed) or _NO_ROWS, "placed_rows": _placed_rows(shape)}
+    return written | trends | made

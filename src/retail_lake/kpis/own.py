@@ -3,28 +3,23 @@
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 from pathlib import Path
 
 import duckdb
 import sqlglot
-import yaml
 
-from retail_lake.config import Settings
+from retail_lake.config import Feed, Settings
+from retail_lake.graph.declared import gold_tables, our_tables
+from retail_lake.graph.own import own_tables
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS, identifier
+from retail_lake.silver.records import silver_tables
+from retail_lake.state.runs import RUNS
 
 MOST_BYTES = 2**20
-# Where each kind of feed's extra columns end up.
-TABLES_OF = {
-    **dict.fromkeys(("web", "pos"), ("silver/sales", "gold/fact_sales")),
-    "inventory": ("silver/inventory", "gold/fact_inventory"),
-    "shipments": ("silver/shipments", "gold/fact_shipments"),
-    "products": ("silver/products", "gold/dim_product"),
-}
 _NO_SUCH_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]+)"')
 _NO_SUCH_TABLE = re.compile(r"Table with name (\w+) does not exist")
 
@@ -32,7 +27,12 @@ _NO_SUCH_TABLE = re.compile(r"Table with name (\w+) does not exist")
 @cache
 def table_columns() -> dict[str, dict[str, str]]:
     """By table, the type of each column that it always has."""
-    return dict(yaml.safe_load((files(__package__) / "tables.yml").read_bytes()))
+    return {one.name: {name: column.type for name, column in one.columns.items()} for one in (*our_tables(), RUNS)}
+
+
+def _with_extras_of(feed: Feed) -> list[str]:
+    [silver] = [table for table in silver_tables() if feed.kind in table.kinds]
+    return [silver.name, *(fact.name for fact in gold_tables() if fact.restates == silver.bare_name)]
 
 
 def _wrong(file: Path, problem: str) -> SettingsError:
@@ -98,7 +98,7 @@ def _as_extras(failures: Mapping[str, str], settings: Settings) -> set[tuple[str
         for column in _NO_SUCH_COLUMN.findall(" ".join(failures.values()))
         for feed in settings.feeds.values()
         if feed.extra_columns == "all" or match_key(column.removeprefix("extra_")) in map(match_key, feed.extra_columns)
-        for table in TABLES_OF[feed.kind]
+        for table in _with_extras_of(feed)
     }
 
 
@@ -110,6 +110,16 @@ def _files(folder: Path) -> dict[str, Path]:
         is_a_view = file.suffix.lower() == ".sql" and not file.name.startswith((".", "~"))
         if is_a_view and found.setdefault(file.stem.lower(), file) != file:
             raise _wrong(file, "another file's name differs from it only in case")
+    return found
+
+
+def _over_own_tables(views: Mapping[str, str], settings: Settings) -> list[str]:
+    """Those that read an own table, in order. Only an engine knows its columns, so they are checked in use."""
+    tables = own_tables(settings).keys()
+    reads = {name: {*views_named_in(sql, [*tables, *views])} - {name} for name, sql in views.items()}
+    found: list[str] = []
+    while ready := [name for name in views if name not in found and set() < reads[name] <= {*tables, *found}]:
+        found += ready
     return found
 
 
@@ -125,6 +135,9 @@ def own_views(folder: Path, settings: Settings) -> dict[str, str]:
     while extras := _as_extras(failures, settings) - more:
         more |= extras
         made, failures = _tried(queries, more)
+    if failures and settings.tables:
+        made = (*made, *_over_own_tables({name: written[name] for name in failures}, settings))
+        failures = {name: problem for name, problem in failures.items() if name not in made}
     for name, problem in failures.items():
         if not any(table.lower() in written for table in _NO_SUCH_TABLE.findall(problem)):
             raise _wrong(found[name], problem)

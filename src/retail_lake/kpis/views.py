@@ -1,9 +1,11 @@
 """The views that a query needs, ours and the user's. What they need is loaded only if there are some."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from retail_lake.config import Settings
-from retail_lake.kpis.catalogue import Shape, views_named_in
+from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
+from retail_lake.lakehouse.graph.loading import OwnTable
 
 
 def checked_own_views(settings: Settings) -> dict[str, str]:
@@ -12,6 +14,11 @@ def checked_own_views(settings: Settings) -> dict[str, str]:
     from retail_lake.kpis.own import own_views
 
     return own_views(Path(settings.views), settings)
+
+
+def refuse_views_names(tables: Mapping[str, OwnTable], own_views: Collection[str]) -> None:
+    for name in tables.keys() & {*VIEWS, *own_views}:
+        raise tables[name].wrong(f"the name `{name}` is taken by a view; choose another")
 
 
 def views_for(query: str, written: dict[str, str], settings: Settings, shape: Shape) -> dict[str, str]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from retail_lake.lakehouse.merge import Merger, Target
+from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.snapshots import LINEAGE, Schemas, Snapshot, with_lineage
 from retail_lake.lakehouse.spark import DataFrame, F, Window, from_arrow_schema
 from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.store import Tables
 
 LOG_SCHEMA = pa.schema(
@@ -50,7 +51,7 @@ class Mirror:
     landing: Folder
     schemas: Schemas
 
-    def follow(self, table: str, target: Target, snapshots: Sequence[Snapshot]) -> None:
+    def follow(self, table: str, target: Table, snapshots: Sequence[Snapshot]) -> None:
         """Brings `target`, whose key is one column, up to the last of `snapshots`. It can be repeated."""
         tables, [key] = self.merger.tables, target.key
         schema = from_arrow_schema(with_lineage(self.schemas[table]))
@@ -85,10 +86,10 @@ class SnapshotLog:
             for table, count in snapshot.rows.items()
         ]
         if rows:
-            self.tables.append_small(self.name, pa.Table.from_pylist(rows, LOG_SCHEMA))
+            self.tables.append_small(Table(self.name), pa.Table.from_pylist(rows, LOG_SCHEMA))
 
 
-def match_whole(merger: Merger, target: Target, wanted: DataFrame) -> None:
+def match_whole(merger: Merger, target: Table, wanted: DataFrame) -> None:
     """Makes the table, or else merges into it only the rows that differ."""
     is_new = not merger.tables.exists(target.name)
     merger.match(target, wanted, None if is_new else lambda held: held)

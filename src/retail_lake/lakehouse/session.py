@@ -73,17 +73,27 @@ def get_session(
 
     from retail_lake.lakehouse.engines import local_spark
 
+    os.environ.pop(CONNECT_MODE, None)  # Or PySpark would look for a server.
     return in_utc(local_spark.start(log_file, metastore, is_small, is_on_s3(uri)))
+
+
+def suit_columns_to(spark: SparkSession) -> None:
+    """From now on, `pyspark.sql.functions` suits `spark`."""
+    if ".connect." in type(spark).__module__:
+        os.environ.setdefault(CONNECT_MODE, "1")
+    else:
+        os.environ.pop(CONNECT_MODE, None)
 
 
 @contextmanager
 def columns_for(spark: SparkSession) -> Iterator[None]:
-    """Within this, `pyspark.sql.functions` suits `spark`. One process can then use both engines, in turn."""
-    must_switch = ".connect." in type(spark).__module__ and CONNECT_MODE not in os.environ
-    if must_switch:
-        os.environ[CONNECT_MODE] = "1"
+    """The same for a while. One process can then use both engines, in turn."""
+    before = os.environ.get(CONNECT_MODE)
+    suit_columns_to(spark)
     try:
         yield
     finally:
-        if must_switch:
-            del os.environ[CONNECT_MODE]
+        if before is None:
+            os.environ.pop(CONNECT_MODE, None)
+        else:
+            os.environ[CONNECT_MODE] = before

@@ -42,7 +42,7 @@ class Edition:
 
 def _edition(lake: Lake) -> Edition:
     # The version first: if a run ends in between, the next look finds it changed and reads again.
-    version, log = lake.tables.version(RUNS), RunLog.read(lake.tables)
+    version, log = lake.tables.version(RUNS.name), RunLog.read(lake.tables)
     standing = standing_of(lake.tables.files, log)
     if (run := log.published) is None:
         return Edition(lake, log, version, standing)
@@ -68,7 +68,7 @@ class Published:
         if time.monotonic() - self._looked_at >= LOOK_EVERY_SECONDS and self._lock.acquire(blocking=False):
             try:
                 last = self._edition
-                if self._is_in_doubt or last.lake.tables.version(RUNS) != last.log_version:
+                if self._is_in_doubt or last.lake.tables.version(RUNS.name) != last.log_version:
                     self._edition, self._is_in_doubt = _edition(self._lake_now()), False
                 elif (standing := standing_of(last.lake.tables.files, last.log)) != last.standing:
                     self._edition = replace(last, standing=standing, cache=Cache())

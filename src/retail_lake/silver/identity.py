@@ -65,7 +65,7 @@ def _contested(rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds
     else:
         rows = rows.join(rows.groupBy("_contest").count().where("count > 1"), "_contest", "left_semi")
     # With the last, an order that is voided later replaces the one that was paid.
-    values = [*(F.col(quoted(column)) for column in (*table.columns, *extras)), F.col("reasons") == EXCLUDED]
+    values = [*(F.col(quoted(column)) for column in (*table.parsed_columns, *extras)), F.col("reasons") == EXCLUDED]
     return rows.repartition("_contest").select(
         *(*LINE, *IN_TURN, "delivery", "_is_valid", *OF_A_PERIOD * (redelivery == "period")),
         F.expr(f"IF(contains(reasons, 'future_date'), NULL, {same.occasion})").alias("_occasion_if_credible"),

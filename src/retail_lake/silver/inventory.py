@@ -1,4 +1,4 @@
-"""Stock movements: one row per warehouse log entry."""
+"""Stock movements."""
 
 from collections.abc import Collection
 
@@ -7,7 +7,9 @@ from retail_lake.config.kinds import MOVEMENT_TYPES
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.tables.declaration import Number, Text, Timestamp
 from retail_lake.silver.records import (
+    OF_A_TIMED_ROW,
     Lookups,
     Sameness,
     SilverTable,
@@ -73,20 +75,38 @@ def parse(movements: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
         given=given,
     )
     is_total = f"{is_a_total('product_id', 'item_name')} OR {is_a_groups_total('log_id', lacking='product_id')}"
-    return with_signed_quantity(checked(with_our_types(movements, feed), feed, rules(), OPTIONAL, is_total))
+    return (
+        movements.transform(with_our_types, feed)
+        .transform(checked, feed, rules(), OPTIONAL, is_total)
+        .transform(with_signed_quantity)
+    )
 
 
-TABLE = SilverTable(
+INVENTORY = SilverTable(
     "silver/inventory",
     kinds=("inventory",),
     parse=parse,
-    columns=(
-        *("log_id", "moved_at", "warehouse_code", "product_id", "item_name", "movement_type", "quantity_change"),
-        *("counted", "batch", "supplier", "country", "weight_kg", "storage_temp_c", "bin_location"),
-    ),
+    grain="One row per accepted warehouse log entry.",
+    columns={
+        "log_id": Text("The warehouse's id for the movement."),
+        "moved_at": Timestamp("The time of the movement, on the warehouse's clock."),
+        "warehouse_code": Text("The warehouse."),
+        "product_id": Text("The product's code."),
+        "item_name": Text("The product's name in the log."),
+        "movement_type": Text("INWARD, OUTWARD, ADJUSTMENT or COUNT."),
+        "quantity_change": Number("Units added; negative for those taken away."),
+        "counted": Number("The units that a COUNT found."),
+        "batch": Text("The supplier's batch."),
+        "supplier": Text("Who supplied the goods."),
+        "country": Text("Where the goods came from."),
+        "weight_kg": Number("The weight in kilograms."),
+        "storage_temp_c": Number("The storage temperature in degrees Celsius."),
+        "bin_location": Text("The place in the warehouse."),
+        **OF_A_TIMED_ROW,
+    },
     sameness=Sameness(
         facts=("log_id", "product_id", "moved_at", "quantity_change", "counted", "warehouse_code"),
         steady={"warehouse": "warehouse_code", "day": "CAST(moved_at AS DATE)", "product": "product_id"},
     ),
-    occurred_at="moved_at",
+    times=("moved_at",),
 )

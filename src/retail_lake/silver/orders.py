@@ -12,7 +12,6 @@ from retail_lake.silver.records import has_fault
 from retail_lake.silver.values.layers import read_all, with_sql
 from retail_lake.silver.values.numbers import NO_NUMBER, NUMBER, amounts, rounded
 
-COLUMNS = ("prices_include_tax", *RARE)
 ORDER = "PARTITION BY feed, invoice_id, _scope"
 # By values alone, so that the line which gets an odd hundredth of a penny does not depend on the order of arrival.
 IN_TURN = f"{ORDER} ORDER BY is_return, sold_at, product_id, line_id, store, line_seq"

@@ -4,10 +4,38 @@ from collections.abc import Sequence
 
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import quoted
+from retail_lake.lakehouse.tables.declaration import Field, Number, Table, Text, Timestamp
 from retail_lake.silver.extras import carried
-from retail_lake.silver.parsing import CHANGED_DAY, LINEAGE
-from retail_lake.silver.records import SilverTable
+from retail_lake.silver.records import LINEAGE, OF_ANY_ROW, ROW, SilverTable
 from retail_lake.silver.values.numbers import NUMBER
+
+
+def _set_aside_table(name: str, grain: str, **why: Field) -> Table:
+    columns = {
+        **{name: LINEAGE[name] for name in ("feed", "file", "line")},
+        **why,
+        "group_id": Text("The row's invoice, or other id."),
+        "occurred_at": Timestamp("The row's own time, if it could be read."),
+        "amount": Number("What the line would be worth, in its currency, if that could be read."),
+        "landed_amount": Number("The same before discounts."),
+        "currency": Text("The row's three-letter currency code."),
+        **{name: LINEAGE[name] for name in ("load_id", "source_row")},
+    }
+    return Table(name, ROW, "source_row", in_step=("load_id", "occurred_at"), grain=grain, columns=columns)
+
+
+REJECTS = _set_aside_table(
+    "silver/rejects",
+    "One row per record that failed a check, with all of its reasons.",
+    reasons=Field("VARCHAR[]", "Every check that the row failed."),
+    record=Text("The row as it was written."),
+)
+DUPLICATES = _set_aside_table(
+    "silver/duplicates",
+    "One row per record that was repeated, replaced or withdrawn, and so does not count.",
+    reason=Text("Why the row does not count."),
+    detail=Text("How a replaced row that had counted lost its place, or that a repeated row undid a correction."),
+)
 
 
 def with_resent(verdicts: DataFrame, rows: DataFrame) -> DataFrame:
@@ -26,8 +54,7 @@ def judged(parsed: DataFrame, verdicts: DataFrame, is_withdrawn: Column) -> Data
 
 def accepted(rows: DataFrame, table: SilverTable, extras: Sequence[str] = ()) -> DataFrame:
     """With `place`, which the table does not keep."""
-    more = [*["line_seq"] * ("line_id" in table.columns), *[CHANGED_DAY] * bool(table.occurred_at)]
-    columns = (*table.columns, *more, *map(carried, extras), "bad_values", *LINEAGE, "place")
+    columns = (*(name for name in table.columns if name not in OF_ANY_ROW), *map(carried, extras), *OF_ANY_ROW, "place")
     return rows.where("duplicate IS NULL AND reasons = ''").selectExpr(*map(quoted, columns))
 
 

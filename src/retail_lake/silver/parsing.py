@@ -9,14 +9,10 @@ from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.silver.extras import carried
 from retail_lake.silver.invoices import order_id_of
-from retail_lake.silver.records import TOTAL_ROW, Lookups, SilverTable
+from retail_lake.silver.records import CHANGED_DAY, TOTAL_ROW, Lookups, SilverTable
 from retail_lake.silver.shaping import EXCLUDED, inputs, shaped, with_ids
 from retail_lake.silver.values.layers import with_sql
 from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
-
-LINEAGE = ("feed", "file", "line", "load_id", "source_row")
-# Whether moving a time from its own offset to the feed's zone put it on another day.
-CHANGED_DAY = "_changed_day"
 
 # A row's text travels as one value, which is far cheaper to carry than a column each. Only a reject's is unpacked.
 BETWEEN, ABSENT = literal("\x1f"), literal("\x1e")
@@ -106,6 +102,6 @@ def parsed(
         f"coalesce({', '.join(KINDS[feed.kind].group_by)}, '') AS group_id",
         *(f"coalesce(_fault, {reasons}) AS reasons", "IF(bad_values = '', NULL, bad_values) AS bad_values"),
         f"{record} AS record",
-        *[f"IF(_fault IS NULL, {c}, NULL) AS {c}" if c in distrusted else c for c in table.columns],
+        *[f"IF(_fault IS NULL, {c}, NULL) AS {c}" if c in distrusted else c for c in table.parsed_columns],
         *[f"IF({name} = '', NULL, {name}) AS {name}" for name in map(quoted, map(carried, extras))],
     )

@@ -1,4 +1,4 @@
-"""The catalogue: one row per product."""
+"""The catalogue."""
 
 from collections.abc import Collection
 
@@ -6,8 +6,17 @@ from retail_lake.config import Feed
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.tables.declaration import Flag, Number, Text
 from retail_lake.notation.currencies import signs_of
-from retail_lake.silver.records import Lookups, Sameness, SilverTable, checked, is_a_groups_total, is_a_total
+from retail_lake.silver.records import (
+    OF_ANY_ROW,
+    Lookups,
+    Sameness,
+    SilverTable,
+    checked,
+    is_a_groups_total,
+    is_a_total,
+)
 from retail_lake.silver.values.layers import Reading, read_all, with_sql
 from retail_lake.silver.values.numbers import are_foreign, costs, signs_in
 from retail_lake.silver.values.text import NO_TEXT, ids, is_damaged, says_nothing, texts
@@ -34,10 +43,18 @@ def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -
     return checked(products, feed, rules(), ["unit_cost", "is_deleted"], is_total)
 
 
-TABLE = SilverTable(
+PRODUCTS = SilverTable(
     "silver/products",
     kinds=("products",),
     parse=parse,
-    columns=("product_id", "name", "category", "unit_cost", "is_deleted"),
+    grain="One row per accepted catalogue entry.",
+    columns={
+        "product_id": Text("The product's code."),
+        "name": Text("The product's name."),
+        "category": Text("The product's category in the catalogue."),
+        "unit_cost": Number("What one unit costs the retailer; null if unknown."),
+        "is_deleted": Flag("Whether the product's row has left the database table that it came from."),
+        **OF_ANY_ROW,
+    },
     sameness=Sameness(facts=("product_id", "name", "category", "unit_cost")),
 )

@@ -6,12 +6,28 @@ from dataclasses import dataclass, field
 from retail_lake.config import Feed
 from retail_lake.config.kinds import KINDS, TOTAL_LABEL, TOTAL_OF_A_GROUP, KindName
 from retail_lake.lakehouse.frames.rules import Rule, failures
+from retail_lake.lakehouse.graph.declaring import tables_of
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.tables.declaration import Flag, Long, Table, Text
 from retail_lake.silver.values.exchange import Exchange
 
 ROW = ("feed", "source_row")
 TOTAL_ROW = "total_row"
+CHANGED_DAY = "_changed_day"
+LINEAGE = {
+    "feed": Text("The feed's name in the settings."),
+    "file": Text("The file's path in landing."),
+    "line": Long("The line in the file."),
+    "load_id": Long("The intake that took the row."),
+    "source_row": Long("The row's _row in bronze."),
+}
+# What each table's columns end with.
+OF_ANY_ROW = {"bad_values": Text("The optional columns that could not be read, and are null."), **LINEAGE}
+OF_A_TIMED_ROW = {
+    CHANGED_DAY: Flag("Whether moving the time from its own offset to the feed's zone put it on another day."),
+    **OF_ANY_ROW,
+}
 
 
 @dataclass(frozen=True)
@@ -41,16 +57,36 @@ class Sameness:
     steady: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class SilverTable:
-    name: str
+@dataclass(frozen=True, kw_only=True)
+class SilverTable(Table):
+    """The accepted rows of some kinds of feed. Its groups are those that the kinds name."""
+
+    key: tuple[str, ...] = ROW
+    ordered_by: str | None = "source_row"
     kinds: tuple[KindName, ...]
     # From trimmed text by role to typed columns, `reasons` and `bad_values`. It is told which roles can have values.
     parse: Callable[[DataFrame, Feed, Lookups, Collection[str]], DataFrame]
-    columns: tuple[str, ...]
     sameness: Sameness
-    occurred_at: str | None = None
-    key: tuple[str, ...] = ROW
+    # When its rows happened, and then any other time that the calendar must cover.
+    times: tuple[str, ...] = ()
+    # SQL for whether a row is a line of a file, in this table and in its fact.
+    is_a_line: str = "true"
+
+    @property
+    def occurred_at(self) -> str | None:
+        return next(iter(self.times), None)
+
+    @property
+    def parsed_columns(self) -> list[str]:
+        return [name for name in self.columns if name not in ("line_seq", *OF_A_TIMED_ROW)]
+
+    @property
+    def statistics(self) -> list[str]:
+        return ["source_row", "load_id", *self.times[:1]]
+
+
+def silver_tables() -> list[SilverTable]:
+    return [table for table in tables_of("retail_lake.silver") if isinstance(table, SilverTable)]
 
 
 def has_fault(fault: str, *columns: str) -> Column:

@@ -5,11 +5,10 @@ from collections import defaultdict
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.store import Tables
-from retail_lake.silver import mending
+from retail_lake.silver import mending, outcomes
 from retail_lake.state.work import Work
 
-REJECTS = "silver/rejects"
-DUPLICATES = "silver/duplicates"
+REJECTS, DUPLICATES = outcomes.REJECTS.name, outcomes.DUPLICATES.name
 # A duplicate that was `resent` is a reject that a later row stands for.
 WAS_A_REJECT = "reason = 'resent'"
 # Conditions are in the SQL that Spark and DuckDB share.

@@ -1,4 +1,4 @@
-"""Sales: one row per invoice line, from the web shops and the tills."""
+"""Sales, from the web shops and the tills."""
 
 from collections.abc import Collection
 
@@ -9,8 +9,10 @@ from retail_lake.lakehouse.frames.keys import dimension_key
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.tables.declaration import Field, Flag, Int, Long, Number, Text, Timestamp
 from retail_lake.silver import invoices, line_amounts, orders
 from retail_lake.silver.records import (
+    OF_A_TIMED_ROW,
     ROW,
     TOTAL_ROW,
     Lookups,
@@ -23,6 +25,7 @@ from retail_lake.silver.records import (
     is_in_the_future,
     is_unreadable,
 )
+from retail_lake.silver.values.exchange import RATE
 from retail_lake.silver.values.layers import read_all, with_sql
 from retail_lake.silver.values.numbers import NUMBER, numbers, rounded
 from retail_lake.silver.values.places import COUNTRY, cities, with_known_country
@@ -124,15 +127,21 @@ def _with_worth(lines: DataFrame) -> DataFrame:
 
 def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]) -> DataFrame:
     given = {*given, *["discount_rate"] * ("discount" in given)}
-    lines = with_values(line_amounts.with_marks_noted(lines, feed, given), feed, lookups, given)
-    lines = with_orders(line_amounts.with_currency(with_defaults(lines, feed), feed, given), feed)
-    lines = with_totals_marked(line_amounts.with_amounts(lines, feed, given), has_line_amounts="amount" in given)
+    lines = (
+        lines.transform(line_amounts.with_marks_noted, feed, given)
+        .transform(with_values, feed, lookups, given)
+        .transform(with_defaults, feed)
+        .transform(line_amounts.with_currency, feed, given)
+        .transform(with_orders, feed)
+        .transform(line_amounts.with_amounts, feed, given)
+        .transform(with_totals_marked, has_line_amounts="amount" in given)
+    )
     lines, of_the_order = orders.with_tax_and_order_amounts(lines, feed, [role for role in RARE if role in given])
     all_rules = [*rules(), *line_amounts.rules(feed), *of_the_order]
-    lines = checked(with_reporting_amounts(lines, lookups), feed, all_rules, OPTIONAL, is_total="_is_total")
+    lines = lines.transform(with_reporting_amounts, lookups).transform(checked, feed, all_rules, OPTIONAL, "_is_total")
     namespace, customer = F.lit(feed.customer_namespace), F.col("customer_id")
     is_product = ~F.col("product_id").isin(*feed.non_product_codes) if feed.non_product_codes else F.lit(True)
-    return _with_worth(lines).withColumns(
+    return lines.transform(_with_worth).withColumns(
         {
             "is_product": F.col("product_id").isNotNull() & is_product & ~F.col("_is_coupon"),
             "is_order_refund": F.lit(False),
@@ -143,18 +152,50 @@ def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]
     )
 
 
-TABLE = SilverTable(
+SALES = SilverTable(
     "silver/sales",
     kinds=("web", "pos"),
     parse=parse,
-    columns=(
-        *("channel", "store", "invoice_id", "order_id", "line_id", "sold_at", "product_id", "description"),
-        *("is_return", "quantity", "unit_price", "discount", "amount", "unit_cost", "tax_rate"),
-        *("currency", "fx_rate", "reporting_amount", "reporting_cost"),
-        *("customer_source", "customer_id", "person_key", "city", "country"),
-        *("pay_mode", "cashier_id", "stock_level", "delivered_at"),
-        *("is_product", "is_order_refund", "landed_amount", *orders.COLUMNS, "_scope"),
-    ),
+    grain="One row per accepted invoice line, of any web shop or till, and one per order's refund.",
+    columns={
+        "channel": Text("web or pos."),
+        "store": Text("The store's id or city; in gold, Online for a web shop."),
+        "invoice_id": Text("The invoice, as written."),
+        "order_id": Text("The order's number, which a return shares with its sale."),
+        "line_id": Text("The source's own id for the line."),
+        "sold_at": Timestamp("The time of the sale, on the shop's clock. Read it in a UTC session."),
+        "product_id": Text("The product's code."),
+        "description": Text("The product's name on the line."),
+        "is_return": Flag("Whether goods or money went back."),
+        "quantity": Number("Units; negative on a return."),
+        "unit_price": Number("In the row's currency, before discount."),
+        "discount": Number("In the row's currency."),
+        "amount": Number("After discount and without tax, in the row's currency; negative on a return."),
+        "unit_cost": Number("What one unit cost the retailer; null if unknown."),
+        "tax_rate": Number("The line's rate of tax."),
+        "currency": Text("The row's three-letter currency code."),
+        "fx_rate": Field(RATE, "The worth of one unit of the row's currency in the reporting currency, on the day."),
+        "reporting_amount": Number("The amount in the reporting currency. Sum this for revenue."),
+        "reporting_cost": Number("The line's cost in the reporting currency; null if unknown."),
+        "customer_source": Text("The namespace of customer_id."),
+        "customer_id": Text("The source's id for the customer."),
+        "person_key": Long("The customer. Count customers by this."),
+        "city": Text("The city of the sale."),
+        "country": Text("The country of the sale."),
+        "pay_mode": Text("How the customer paid."),
+        "cashier_id": Text("Who rang up the sale."),
+        "stock_level": Number("The stock that the source reported with the sale."),
+        "delivered_at": Timestamp("When the source says that it was delivered."),
+        "is_product": Flag("False for postage, fees and the like."),
+        "is_order_refund": Flag("Whether this is a refund on the whole order, which has no line in the file."),
+        "landed_amount": Number("What the line was worth as it landed, before discounts."),
+        "prices_include_tax": Flag("Whether the line's price was written with its tax."),
+        "tax": Number("In the row's currency."),
+        **{f"order_{x}": Number(f"The whole order's {x}, if it is stated.") for x in ("discount", "tax", "refund")},
+        "_scope": Text("Where the invoice's number is unique; empty if that is the whole feed."),
+        "line_seq": Int("Tells apart one delivery's lines for the same product, time and store."),
+        **OF_A_TIMED_ROW,
+    },
     sameness=Sameness(
         facts=("invoice_id", "product_id", "sold_at", "quantity", "unit_price", "store", "customer_id"),
         scope="_scope",
@@ -163,7 +204,8 @@ TABLE = SilverTable(
         has_own_id="line_id IS NOT NULL",
         steady={"store": "upper(store)", "day": "CAST(sold_at AS DATE)", "product": "product_id"},
     ),
-    occurred_at="sold_at",
+    times=("sold_at",),
     # An order's refund has the lineage of one of its lines.
     key=(*ROW, "is_order_refund"),
+    is_a_line="NOT is_order_refund",
 )

@@ -1,11 +1,13 @@
-"""Shipments: one row per parcel, or per invoice where the carrier gives no parcel id."""
+"""Shipments."""
 
 from collections.abc import Collection
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.lakehouse.tables.declaration import Text, Timestamp
 from retail_lake.silver.records import (
+    OF_A_TIMED_ROW,
     Lookups,
     Sameness,
     SilverTable,
@@ -49,16 +51,27 @@ def parse(shipments: DataFrame, feed: Feed, lookups: Lookups, given: Collection[
     return checked(shipments, feed, rules(), OPTIONAL, is_total).withColumn("order_feed", F.lit(feed.orders_from))
 
 
-TABLE = SilverTable(
+SHIPMENTS = SilverTable(
     "silver/shipments",
     kinds=("shipments",),
     parse=parse,
-    columns=("shipment_id", "order_feed", "invoice_id", "ordered_at", "shipped_at", "delivered_at", "city", "country"),
+    grain="One row per accepted parcel, or per invoice where the carrier gives no parcel id.",
+    columns={
+        "shipment_id": Text("The carrier's id for the parcel."),
+        "order_feed": Text("The sales feed that has the invoice."),
+        "invoice_id": Text("The invoice, as written."),
+        "ordered_at": Timestamp("The time of the order."),
+        "shipped_at": Timestamp("When the parcel left."),
+        "delivered_at": Timestamp("When it was delivered; null until then."),
+        "city": Text("The city of the delivery."),
+        "country": Text("The country of the delivery."),
+        **OF_A_TIMED_ROW,
+    },
     sameness=Sameness(
         facts=("shipment_id", "invoice_id", "shipped_at", "city"),
         line="IF(shipment_id IS NULL, 'invoice', 'parcel')",
         progress="IF(delivered_at IS NULL, 0, 1)",
         steady={"invoice": "invoice_id"},
     ),
-    occurred_at="shipped_at",
+    times=("shipped_at", "delivered_at"),
 )

@@ -12,7 +12,7 @@ from retail_lake.config import Feed
 from retail_lake.lakehouse.frames.joins import among
 from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Scratch, Staged
-from retail_lake.lakehouse.spark import DataFrame, F, from_arrow_schema
+from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.silver.extras import extras_of
 from retail_lake.silver.mending import MAY_HAVE_LOST_ITS_KEY
 from retail_lake.silver.parsing import group_ids, parsed
@@ -57,7 +57,8 @@ class Finder:
         return [feed for feed in feeds_of(self.lake.settings, self.work.ledger) if feed.kind in table.kinds]
 
     def may_touch(self, table: SilverTable) -> bool:
-        return self.work.is_everything or any(map(self._may_touch, self.feeds_of(table)))
+        is_new = table.name not in self.work.published_versions
+        return self.work.is_everything or is_new or any(map(self._may_touch, self.feeds_of(table)))
 
     def touched(self, table: SilverTable) -> Touched:
         feeds = self.feeds_of(table)
@@ -67,7 +68,7 @@ class Finder:
         else:
             rows = self._rows_of_touched_groups([feed for feed in feeds if self._may_touch(feed)])
         # With no rows at all, the table still needs its columns.
-        rows = rows or {feeds[0].name: self._no_rows(feeds[0])}
+        rows = rows or {feeds[0].name: bronze.rows(self.lake, self.work, feeds[0]).limit(0)}
         feeds = [feed for feed in feeds if feed.name in rows]
         found = union([parsed(rows[f.name], table, f, self._lookups, self._present(f), extras) for f in feeds])
         staged = self.scratch.stage(
@@ -94,11 +95,6 @@ class Finder:
 
     def _present(self, feed: Feed) -> list[str]:
         return self.work.ledger.present_columns.get(feed.name) or [*feed.source.columns][:1]
-
-    def _no_rows(self, feed: Feed) -> DataFrame:
-        schema = from_arrow_schema(self.lake.inbox.schema(self.work.ledger, feed.source))
-        nulls = [F.lit(None).cast(field.dataType).alias(field.name) for field in schema]
-        return self.lake.tables.spark.range(1).select(*nulls).limit(0)
 
     def _may_touch(self, feed: Feed) -> bool:
         work = self.work

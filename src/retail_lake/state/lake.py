@@ -7,12 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
-from importlib.resources import files as package_files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import yaml
 
 from retail_lake.config import Settings
 from retail_lake.intake import Inbox
@@ -23,7 +19,6 @@ from retail_lake.lakehouse.session import HOW_TO_CONNECT, get_session, given_ses
 from retail_lake.lakehouse.storage import Folder, is_remote
 from retail_lake.lakehouse.tables.access import explaining_refusals, missing_volume, require_volume
 from retail_lake.lakehouse.tables.catalog import CatalogTables
-from retail_lake.lakehouse.tables.comments import Comments
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import Tables
 from retail_lake.lakehouse.tables.upkeep import InProcessUpkeep, SparkUpkeep, Upkeep
@@ -33,6 +28,13 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 2
 FORMAT_FILE = "_format.json"
+# In a catalog each is a schema, with this comment.
+LAYERS = {
+    "bronze": "Every row that landed, as the text that was written.",
+    "silver": "Typed rows, and those set aside as rejects or duplicates.",
+    "gold": "The star schema and the KPI views.",
+    "ops": "The log of runs, the pipeline's metrics and its files.",
+}
 
 
 @dataclass(frozen=True)
@@ -86,11 +88,6 @@ def _format(files: Folder) -> dict[str, Any]:
     return dict(json.loads(written)) if written else {}
 
 
-@cache
-def comments() -> Comments:
-    return Comments(**yaml.safe_load((package_files("retail_lake") / "comments.yml").read_bytes()))
-
-
 def _session_for(settings: Settings, is_small: bool) -> SparkSession:
     lake = settings.lake
     if settings.catalog and (is_remote(lake) or missing_volume(lake)) and not given_session(lake):
@@ -118,7 +115,7 @@ def open_lake(settings: Settings, spark: SparkSession | None = None) -> Lake:
         return in_utc(spark) if spark else _session_for(settings, is_small)
 
     tables = (
-        CatalogTables(files, session, settings.catalog, settings.schema_prefix, comments())
+        CatalogTables(files, session, settings.catalog, settings.schema_prefix, LAYERS)
         if settings.catalog
         else FolderTables(files, session)
     )

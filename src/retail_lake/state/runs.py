@@ -8,27 +8,41 @@ from typing import Any, Literal
 import pyarrow as pa
 
 from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.tables.declaration import Long, Table, Text, Timestamp
 from retail_lake.lakehouse.tables.store import Tables
 
-RUNS = "ops/runs"
 Layer = Literal["bronze", "silver", "gold"]
 Status = Literal["published", "partial", "failed", "interrupted"]
 
-JSON_COLUMNS = ("versions", "counts", "timings", "refused_files", "rules")
-SCHEMA = pa.schema(
-    {
-        "run_id": pa.int64(),
-        "command": pa.string(),
-        "status": pa.string(),
-        "layer": pa.string(),
-        "engine": pa.string(),
-        "started_at": pa.timestamp("us", "UTC"),
-        "finished_at": pa.timestamp("us", "UTC"),
-        "through_load": pa.int64(),
-        "error": pa.string(),
-        **dict.fromkeys(JSON_COLUMNS, pa.string()),
-    }
+# By name, what each `reads`, its `grain`, and a digest of its `source`.
+OwnTables = dict[str, dict[str, Any]]
+
+JSON_COLUMNS = {
+    "versions": "The version of each table that the run left.",
+    "counts": "By feed, what became of the run's rows.",
+    "timings": "Seconds by step.",
+    "refused_files": "The files that intake refused, and why.",
+    "rules": "The version of the rules, and any column of ours that goes by another name.",
+    "own_tables": "The user's own tables: what each reads, and a digest of its source.",
+}
+RUNS = Table(
+    "ops/runs",
+    key=("run_id",),
+    grain="One row per run that had work to do. The last published row names the table versions that belong together.",
+    columns={
+        "run_id": Long("Counts up from 1."),
+        "command": Text("What was asked for, such as run or rebuild."),
+        "status": Text("published, partial, failed or interrupted."),
+        "layer": Text("The last layer that the run set out to build."),
+        "engine": Text("spark or sail."),
+        **dict.fromkeys(("started_at", "finished_at"), Timestamp("In UTC.")),
+        "through_load": Long("The last intake that the run covers."),
+        "error": Text("Why the run failed."),
+        **{name: Text(f"JSON. {comment}") for name, comment in JSON_COLUMNS.items()},
+    },
 )
+_ARROW = {"BIGINT": pa.int64(), "VARCHAR": pa.string(), "TIMESTAMP": pa.timestamp("us", "UTC")}
+SCHEMA = pa.schema({name: _ARROW[column.type] for name, column in RUNS.columns.items()})
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,7 @@ class Run:
     refused_files: list[dict[str, str]] = field(default_factory=list)
     # The version of the rules that the tables follow, and those of our columns that go by another name.
     rules: dict[str, str] = field(default_factory=dict)
+    own_tables: OwnTables = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -59,7 +74,7 @@ class RunLog:
 
     @classmethod
     def read(cls, tables: Tables) -> "RunLog":
-        return cls(sorted(tables.read_small(RUNS), key=lambda row: -row["run_id"]))
+        return cls(sorted(tables.read_small(RUNS.name), key=lambda row: -row["run_id"]))
 
     @property
     def next_id(self) -> int:
@@ -86,7 +101,7 @@ class RunLog:
 
 
 def _decoded(row: dict[str, Any]) -> Run:
-    row = row | {"rules": row.get("rules") or "{}"}  # The first release recorded none.
+    row = row | {name: row.get(name) or "{}" for name in ("rules", "own_tables")}  # The first release recorded none.
     return Run(**{name: json.loads(row[name]) if name in JSON_COLUMNS else row[name] for name in SCHEMA.names})
 
 

@@ -5,7 +5,7 @@ and requests such as a rebuild. The work is all loads above the last published o
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -14,6 +14,7 @@ from retail_lake.config import Feed, Settings
 from retail_lake.config.rates import Rates
 from retail_lake.intake import Inbox, Ledger, Manifest
 from retail_lake.state.rulebook import Request
+from retail_lake.state.runs import OwnTables, Run
 
 # A topic of the ledger's notes.
 UNPARSED = "unparsed"
@@ -26,10 +27,14 @@ class Work:
     # The last published run's; empty before the first.
     published_versions: Mapping[str, int]
     published_load: int
+    # The user's own tables as they are to be published, and those that are new, gone or to be made again.
+    own_tables: OwnTables = field(default_factory=dict)
+    redefined: frozenset[str] = frozenset()
 
     @classmethod
-    def above(cls, inbox: Inbox, published_load: int, published_versions: Mapping[str, int]) -> "Work":
-        return cls(inbox.ledger(), inbox.manifests(published_load), published_versions, published_load)
+    def above(cls, inbox: Inbox, published: Run | None) -> "Work":
+        load, versions = (published.through_load, published.versions) if published else (0, {})
+        return cls(inbox.ledger(), inbox.manifests(load), versions, load, published.own_tables if published else {})
 
     @property
     def is_nothing(self) -> bool:
@@ -38,6 +43,10 @@ class Work:
             for load in self.pending
         )
         return not self.ledger.rows or not any(changes)
+
+    @property
+    def is_due(self) -> bool:
+        return not self.is_nothing or bool(self.published_versions and self.redefined)
 
     @property
     def is_everything(self) -> bool:

@@ -3,6 +3,7 @@
 landing: data/landing    # where exports arrive: a folder for each feed
 lake: data/lake          # where the tables are kept: a folder or a URI
 currency: GBP            # what reports are in, and every feed's default
+tables: tables           # a folder of your own tables, as Python functions
 
 # engine: spark          # or sail, which needs no Java
 # partition_by: none     # or month, day: for lakes of a terabyte and more

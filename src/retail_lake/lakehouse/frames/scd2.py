@@ -3,63 +3,84 @@
 from collections.abc import Sequence
 
 from retail_lake.lakehouse.spark import DataFrame, F, Window
+from retail_lake.lakehouse.sql import quoted
 
 
-def timeline(events: DataFrame, entity: str, at: str, tracked: Sequence[str]) -> DataFrame:
-    """The tracked values in force at each instant of an entity, and `valid_from`, since when.
-
-    At one instant the greatest values win. A null is no change. `tracked` runs from wide to narrow
-    (country, city): a narrow value is forgotten when a wider one changes. Other columns must follow from the entity.
-
-    Most entities never change. Each of those has one row, for its first instant, with `has_changed` false.
-    """
-    differs = [f"NOT (min({c}) <=> max({c})) OR count({c}) NOT IN (0, count(*))" for c in tracked]
-    firsts = events.groupBy(entity).agg(
-        *[F.min(column).alias(column) for column in events.columns if column != entity],
-        F.min(at).alias("valid_from"),
-        F.expr(" OR ".join(differs)).alias("has_changed"),
-    )
-    changing = events.join(firsts.where("has_changed").select(entity), entity, "left_semi")
-    instants = _instants(changing, entity, at, tracked).withColumn("has_changed", F.lit(True))
-    return firsts.where("NOT has_changed").unionByName(instants)
+def _names(columns: str | Sequence[str]) -> list[str]:
+    return [columns] if isinstance(columns, str) else [*columns]
 
 
-def with_value_in_force(rows: DataFrame, instants: DataFrame, entity: str, at: str, column: str) -> DataFrame:
-    """Add a timeline's `column` to rows that are among its events; it is null for an entity that it lacks."""
-    always = instants.where("NOT has_changed").select(entity, F.col(column).alias("_always"))
-    then = instants.where("has_changed").select(entity, at, column)
-    joined = rows.join(always, entity, "left").join(then, [entity, at], "left")
-    return joined.withColumn(column, F.coalesce(column, "_always")).drop("_always")
-
-
-def _instants(events: DataFrame, entity: str, at: str, tracked: Sequence[str]) -> DataFrame:
-    """Windows only: a range join from events to versions is quadratic in one entity's rows."""
-    in_order = Window.partitionBy(entity).orderBy(at, *tracked)
+def _changes(events: DataFrame, key: list[str], tracked: list[str], nested: bool) -> DataFrame:
+    """The events that start a version. Windows only: a range join is quadratic in one entity's rows."""
+    at, in_order = F.col("_at"), Window.partitionBy(*map(quoted, key)).orderBy("_at", *map(quoted, tracked))
     so_far = in_order.rowsBetween(Window.unboundedPreceding, Window.currentRow)
     rows = (
-        events.withColumn("_is_last", ~F.lead(at).over(in_order).eqNullSafe(F.col(at)))
+        events.withColumn("_is_last", ~F.lead(at).over(in_order).eqNullSafe(at))
         .where("_is_last")
         .withColumn("valid_from", F.min(at).over(so_far))
     )
-    for column in tracked:
-        # Only what was said since the last change of a wider value still holds.
-        said_at = F.max(F.when(F.col(column).isNotNull(), F.col(at))).over(so_far)
-        carried = F.when(said_at >= F.col("valid_from"), F.last(column, ignorenulls=True).over(so_far))
-        value = F.col(f"_{column}")
+    values = {f"_value{place}": column for place, column in enumerate(tracked)}
+    for name, column in values.items():
+        said, value = F.col(quoted(column)), F.col(name)
+        carried = F.last(said, ignorenulls=True).over(so_far)
+        if nested:  # Only what was said since the last change of a wider value still holds.
+            carried = F.when(F.max(F.when(said.isNotNull(), at)).over(so_far) >= F.col("valid_from"), carried)
         rows = (
-            rows.withColumn(f"_{column}", carried)
-            .withColumn("_changed_at", F.when(~F.lag(value).over(in_order).eqNullSafe(value), F.col(at)))
+            rows.withColumn(name, carried)
+            .withColumn("_changed_at", F.when(~F.lag(value).over(in_order).eqNullSafe(value), at))
             .withColumn("valid_from", F.greatest("valid_from", F.max("_changed_at").over(so_far)))
         )
-    kept = [F.col(f"_{column}").alias(column) if column in tracked else F.col(column) for column in events.columns]
-    return rows.select(*kept, "valid_from")
+    kept = [F.col(name).alias(column) for name, column in values.items()]
+    return rows.where("_at = valid_from").select(*map(quoted, key), *kept, "valid_from")
 
 
-def versions(instants: DataFrame, entity: str, at: str) -> DataFrame:
-    """The rows of a timeline that start a version, with `valid_to` (exclusive, null while current) and `is_current`."""
+def scd2(
+    events: DataFrame, key: str | Sequence[str], at: str, tracked: str | Sequence[str], *, nested: bool = False
+) -> DataFrame:
+    """A row for each version of each `key`: the `tracked` values, `valid_from`, `valid_to` and `is_current`.
+
+    `valid_to` is exclusive, and null while current. A null value is no change, and at one instant the greatest values
+    win. With `nested`, `tracked` runs from wide to narrow (country, city), and a narrow value is forgotten when a wider
+    one changes. An event with no key or no time is passed over.
+    """
+    key, tracked = _names(key), _names(tracked)
+    entity, values = [*map(quoted, key)], [*map(quoted, tracked)]
+    events = events.select(*entity, *values, F.col(quoted(at)).alias("_at"))
+    events = events.where(" AND ".join(f"{column} IS NOT NULL" for column in (*entity, "_at")))
+    # Most entities never change, and those are never sorted.
+    differs = [f"NOT (min({value}) <=> max({value})) OR count({value}) NOT IN (0, count(*))" for value in values]
+    firsts = events.groupBy(*entity).agg(
+        *[F.min(quoted(column)).alias(column) for column in tracked],
+        F.min("_at").alias("valid_from"),
+        F.expr(" OR ".join(differs)).alias("_has_changed"),
+    )
+    changing = events.join(firsts.where("_has_changed").select(*entity), key, "left_semi")
     return (
-        instants.where(F.col(at) == F.col("valid_from"))
-        .withColumn("valid_to", F.lead("valid_from").over(Window.partitionBy(entity).orderBy("valid_from")))
+        firsts.where("NOT _has_changed")
+        .drop("_has_changed")
+        .unionByName(_changes(changing, key, tracked, nested))
+        .withColumn("valid_to", F.lead("valid_from").over(Window.partitionBy(*entity).orderBy("valid_from")))
         .withColumn("is_current", F.col("valid_to").isNull())
-        .drop(at)
+    )
+
+
+def with_version_in_force(rows: DataFrame, versions: DataFrame, key: str | Sequence[str], at: str) -> DataFrame:
+    """Adds to each row those columns of `versions` that it lacks, from the version of its `key` at the time `at`.
+
+    They are null where none was in force. `versions` has `valid_from` and `valid_to`, as `scd2` gives them.
+    """
+    key, own = _names(key), {column.lower() for column in rows.columns}
+    added = [column for column in versions.columns if column.lower() not in own]
+    starts = versions.select(*map(quoted, key), F.col("valid_from").alias("_at"), F.col("valid_from").alias("_start"))
+    starts = starts.where("_start IS NOT NULL")
+    both = rows.withColumn("_at", F.col(quoted(at))).unionByName(starts, allowMissingColumns=True)
+    in_order = Window.partitionBy(*map(quoted, key)).orderBy("_at", F.col("_start").isNull())
+    latest = F.max("_start").over(in_order.rowsBetween(Window.unboundedPreceding, Window.currentRow))
+    found = versions.select(*map(quoted, [*key, *added]), *map(F.expr, ["valid_from AS _from", "valid_to AS _to"]))
+    is_in_force = F.expr("_to IS NULL OR _at < _to")
+    return (
+        both.withColumn("_from", latest)
+        .where("_start IS NULL")
+        .join(found, [*key, "_from"], "left")
+        .select(*map(quoted, rows.columns), *[F.when(is_in_force, F.col(quoted(name))).alias(name) for name in added])
     )

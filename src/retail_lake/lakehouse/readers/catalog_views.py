@@ -10,11 +10,11 @@ from pyspark.errors import AnalysisException
 from sqlglot.errors import SqlglotError
 
 from retail_lake.lakehouse.errors import SettingsError, one_line
-from retail_lake.lakehouse.readers.query import bare_name
 from retail_lake.lakehouse.readers.spark_reader import for_spark
 from retail_lake.lakehouse.sql import literal
 from retail_lake.lakehouse.tables.access import explaining_refusals
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
+from retail_lake.lakehouse.tables.declaration import bare_name
 
 # A digest of each view's definition, as it was last made.
 MADE = "_views.json"

@@ -9,8 +9,9 @@ import duckdb
 import pyarrow as pa
 
 from retail_lake.lakehouse.errors import LakeError
-from retail_lake.lakehouse.readers.query import Reader, bare_name
+from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.storage import is_remote
+from retail_lake.lakehouse.tables.declaration import bare_name
 from retail_lake.lakehouse.tables.folder import FolderTables
 
 SETTINGS: dict[str, Any] = {"autoinstall_known_extensions": False, "python_enable_replacements": False}
@@ -28,6 +29,8 @@ def _text(value: str) -> str:
 def _type(delta_type: Any) -> str:
     if delta_type.type == "array":
         return _type(delta_type.element_type) + "[]"
+    if delta_type.type == "struct":
+        return f"STRUCT({', '.join(f'{identifier(field.name)} {_type(field.type)}' for field in delta_type.fields)})"
     return TYPES.get(delta_type.type, str(delta_type.type))
 
 

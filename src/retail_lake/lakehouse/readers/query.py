@@ -19,11 +19,6 @@ class VersionExpired(LakeError):
     """Delta no longer allows a version to be read."""
 
 
-def bare_name(name: str) -> str:
-    layer, table = name.split("/")
-    return f"bronze_{table}" if layer == "bronze" else table
-
-
 class Reader(ABC):
     @abstractmethod
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:

@@ -12,8 +12,9 @@ from sqlglot.dialects.spark import Spark
 from sqlglot.optimizer.scope import traverse_scope
 
 from retail_lake.lakehouse.errors import LakeError
-from retail_lake.lakehouse.readers.query import Reader, VersionExpired, bare_name
+from retail_lake.lakehouse.readers.query import Reader, VersionExpired
 from retail_lake.lakehouse.tables.access import refusal
+from retail_lake.lakehouse.tables.declaration import bare_name
 from retail_lake.lakehouse.tables.store import Tables
 
 

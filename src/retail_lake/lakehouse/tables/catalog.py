@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from threading import Lock
@@ -13,7 +13,7 @@ from retail_lake.lakehouse.session import HOW_TO_CONNECT
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.access import explaining_refusals
-from retail_lake.lakehouse.tables.comments import Comments
+from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, Mode, Tables, no_rows, stream_writer
 
 if TYPE_CHECKING:
@@ -37,12 +37,12 @@ class CatalogTables(Tables):
         session: Callable[[bool], SparkSession],
         catalog: str,
         schema_prefix: str,
-        comments: Comments | None = None,
+        comments: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(files, session)
         self._catalog = catalog
         self._schema_prefix = schema_prefix
-        self._comments = comments or Comments()
+        self._comments = comments or {}  # On the schemas, by layer.
         self._has_catalog = False
         self._making_schema = Lock()
 
@@ -77,7 +77,7 @@ class CatalogTables(Tables):
         with self._making_schema, explaining_refusals():
             self._require_catalog()
             if not self.spark.catalog.databaseExists(self.schema_name(layer)):
-                comment = f" COMMENT {literal(text)}" if (text := self._comments.schemas.get(layer)) else ""
+                comment = f" COMMENT {literal(text)}" if (text := self._comments.get(layer)) else ""
                 self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self.schema_name(layer)}{comment}")
 
     def exists(self, name: str) -> bool:
@@ -129,33 +129,30 @@ class CatalogTables(Tables):
         reader = self.spark.read
         return (reader if version is None else reader.option("versionAsOf", version)).table(self.sql_name(name))
 
-    def start_stream(self, name: str, rows: DataFrame, checkpoint: str, statistics: Sequence[str]) -> StreamingQuery:
-        if not self.exists(name):
-            self.write(name, no_rows(self.spark, rows.schema), "append", statistics=statistics)
+    def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
+        if not self.exists(table.name):
+            self.write(table, no_rows(self.spark, rows.schema), "append")
         if ".connect." not in type(self.spark).__module__:
             # Without Spark Connect, `toTable` fails in a thread whose active session has not been set.
             self.spark._jsparkSession.setActiveSession(self.spark._jsparkSession)
-        return stream_writer(rows, checkpoint).toTable(self.sql_name(name))
+        return stream_writer(rows, checkpoint).toTable(self.sql_name(table.name))
 
-    def _save(
-        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str], properties: Mapping[str, str]
-    ) -> None:
+    def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None:
         """Comments are written with the rows, since each ALTER TABLE would be a commit of its own."""
         from pyspark.sql import functions as F
 
         def commented(column: str) -> Column:
-            text = self._comments.of_column(name, column)
-            return F.col(quoted(column)).alias(column, metadata={"comment": text} if text else {})
+            field = table.columns.get(column)
+            return F.col(quoted(column)).alias(column, metadata={"comment": field.comment} if field else {})
 
-        writer = rows.select(*map(commented, rows.columns)).writeTo(self.sql_name(name))
+        writer = rows.select(*map(commented, rows.columns)).writeTo(self.sql_name(table.name))
         writer = writer.option("maxRecordsPerFile", MAX_ROWS_PER_FILE)
-        if mode == "append" and self.exists(name):
+        if mode == "append" and self.exists(table.name):
             writer.option("mergeSchema", "true").append()
             return
-        self.create_schema(name.split("/")[0])
-        comment = self._comments.of_table(name)
-        for key, value in {**properties, **({"comment": comment} if comment else {})}.items():
+        self.create_schema(table.layer)
+        for key, value in {**properties, **({"comment": table.grain} if table.grain else {})}.items():
             writer = writer.tableProperty(key, value)
-        if partition_by:
-            writer = writer.partitionedBy(*map(F.col, partition_by))
+        if table.partition_by:
+            writer = writer.partitionedBy(*map(F.col, table.partition_by))
         writer.using("delta").createOrReplace()

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import is_remote
-from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, Mode, Tables, new_table_properties, stream_writer
+from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.lakehouse.tables.store import (
+    MAX_ROWS_PER_FILE,
+    Mode,
+    Tables,
+    new_table_properties,
+    no_rows,
+    stream_writer,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,7 +28,7 @@ if TYPE_CHECKING:
     from pyspark.sql.types import StructField
 
 # Above this Spark lists files with a job too.
-MOST_PLAIN_FILES = 32
+MOST_FILES = 32
 
 
 class FolderTables(Tables):
@@ -51,43 +59,50 @@ class FolderTables(Tables):
         return max((int(file[:20]) for file in log if re.fullmatch(r"\d{20}\.json", file)), default=None)
 
     def read(self, name: str, version: int | None = None) -> DataFrame:
-        if (rows := self._as_plain_files(name, version)) is not None:
-            return rows
+        # Delta runs Spark jobs to list a version's files, which on a small local table cost more than the scan.
+        if (table := self._if_plain(name, version)) and 0 < len(files := self.data_files(name, table)) <= MOST_FILES:
+            return self._read_files(table, files)
         reader = self.spark.read.format("delta")
         return (reader if version is None else reader.option("versionAsOf", version)).load(self._for_engine(name))
 
-    def _as_plain_files(self, name: str, version: int | None) -> DataFrame | None:
-        """Delta runs Spark jobs to list a version's files, which on a small local table cost more than the scan."""
+    def differing(self, name: str, version: int) -> tuple[DataFrame, DataFrame]:
+        """A file that both versions have need not be read."""
+        old, new = self._if_plain(name, version), self._if_plain(name, None)
+        if not (old and new):
+            return super().differing(name, version)
+        before, after = {*self.data_files(name, old)}, {*self.data_files(name, new)}
+        return self._read_files(old, sorted(before - after)), self._read_files(new, sorted(after - before))
+
+    def _if_plain(self, name: str, version: int | None) -> DeltaTable | None:
+        """A local table whose Parquet files are its rows, with nothing to add or leave out."""
+        table = None if is_remote(self.files.uri) else self.open(name, version)
+        is_plain = table and table.protocol().min_reader_version == 1 and not table.metadata().partition_columns
+        return table if is_plain else None
+
+    def _read_files(self, table: DeltaTable, files: list[str]) -> DataFrame:
         from pyspark.sql.types import StructField, StructType
 
-        if is_remote(self.files.uri):
-            return None
-        table = self.open(name, version)
-        is_plain = table.protocol().min_reader_version == 1 and not table.metadata().partition_columns
-        files = self.data_files(name, table) if is_plain else []
-        if not 0 < len(files) <= MOST_PLAIN_FILES:
-            return None
         # Without the fields' metadata, some of which Sail writes and cannot read.
         fields = StructType.fromJson(json.loads(table.schema().to_json()))
-        reader = self.spark.read.schema(StructType([StructField(f.name, f.dataType) for f in fields]))
-        return reader.parquet(*[for_engine(self.spark, file) for file in files])
+        schema = StructType([StructField(field.name, field.dataType) for field in fields])
+        paths = [for_engine(self.spark, file) for file in files]
+        return self.spark.read.schema(schema).parquet(*paths) if paths else no_rows(self.spark, schema)
 
-    def start_stream(self, name: str, rows: DataFrame, checkpoint: str, statistics: Sequence[str]) -> StreamingQuery:
+    def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         from deltalake import DeltaTable, Schema
 
+        name, properties = table.name, new_table_properties(table, rows)
         if self.version(name) is None:
             schema = Schema.from_json(rows.schema.json())
             uri, options = for_deltalake(self.uri(name))
-            DeltaTable.create(uri, schema, configuration=new_table_properties(statistics), storage_options=options)
+            DeltaTable.create(uri, schema, configuration=properties, storage_options=options)
         return stream_writer(rows, checkpoint).start(self._for_engine(name))
 
-    def _save(
-        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str], properties: Mapping[str, str]
-    ) -> None:
+    def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None:
         schema_option = "mergeSchema" if mode == "append" else "overwriteSchema"
         options = {**properties, schema_option: "true", "maxRecordsPerFile": str(MAX_ROWS_PER_FILE)}
         writer = rows.write.format("delta").mode(mode).options(**options)
-        (writer.partitionBy(*partition_by) if partition_by else writer).save(self._for_engine(name))
+        (writer.partitionBy(*table.partition_by) if table.partition_by else writer).save(self._for_engine(table.name))
 
     def add_columns(self, name: str, fields: Sequence[StructField]) -> None:
         from deltalake import Field
@@ -103,8 +118,8 @@ class FolderTables(Tables):
         columns = [rows[column].to_pylist() for column in rows.column_names]
         return [dict(zip(rows.column_names, values, strict=True)) for values in zip(*columns, strict=True)]
 
-    def append_small(self, name: str, rows: pa.Table) -> None:
+    def append_small(self, table: Table, rows: pa.Table) -> None:
         from deltalake import write_deltalake
 
-        uri, options = for_deltalake(self.uri(name))
+        uri, options = for_deltalake(self.uri(table.name))
         write_deltalake(uri, rows, mode="append", schema_mode="merge", storage_options=options)

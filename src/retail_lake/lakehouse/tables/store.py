@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.declaration import Table
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,11 +24,17 @@ Mode = Literal["append", "overwrite"]
 T = TypeVar("T")
 
 
-def new_table_properties(statistics: Sequence[str] = ()) -> dict[str, str]:
+def new_table_properties(table: Table, rows: DataFrame) -> dict[str, str]:
     """Statistics cost time for every row, and help only on columns that follow the files' order."""
+    types = dict(rows.dtypes)
+    statistics = [name for name in table.statistics if not types[name].startswith(("boolean", "binary", "array"))]
     # A workspace may turn deletion vectors on for new tables, and many readers cannot open those.
-    skipping = {"delta.dataSkippingStatsColumns": ",".join(statistics)} if statistics else {}
+    skipping = {"delta.dataSkippingStatsColumns": ",".join(map(_as_a_path, statistics))} if statistics else {}
     return {"delta.enableDeletionVectors": "false", **skipping}
+
+
+def _as_a_path(column: str) -> str:
+    return column if column.isascii() and column.isidentifier() else quoted(column)
 
 
 def no_rows(spark: SparkSession, schema: StructType) -> DataFrame:
@@ -91,13 +98,11 @@ class Tables(ABC):
     def read(self, name: str, version: int | None = None) -> DataFrame: ...
 
     @abstractmethod
-    def start_stream(self, name: str, rows: DataFrame, checkpoint: str, statistics: Sequence[str]) -> StreamingQuery:
+    def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         """Makes the table first if need be, since a stream would make it without its properties."""
 
     @abstractmethod
-    def _save(
-        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str], properties: Mapping[str, str]
-    ) -> None: ...
+    def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None: ...
 
     def exists(self, name: str) -> bool:
         return self.version(name) is not None
@@ -106,11 +111,13 @@ class Tables(ABC):
         """Of those tables that exist."""
         return {name: version for name in names if (version := self.version(name)) is not None}
 
-    def write(
-        self, name: str, rows: DataFrame, mode: Mode, partition_by: Sequence[str] = (), statistics: Sequence[str] = ()
-    ) -> None:
+    def write(self, table: Table, rows: DataFrame, mode: Mode) -> None:
         """Appending adds any new columns; overwriting replaces the schema, and keeps the table's history."""
-        self._save(name, _nullable(rows), mode, partition_by, new_table_properties(statistics))
+        self._save(table, _nullable(rows), mode, new_table_properties(table, rows))
+
+    def differing(self, name: str, version: int) -> tuple[DataFrame, DataFrame]:
+        """Rows of that version and of the newest, among which are all that the two do not share."""
+        return self.read(name, version), self.read(name)
 
     def add_columns(self, name: str, fields: Sequence[StructField]) -> None:
         columns = ", ".join(f"{quoted(field.name)} {field.dataType.simpleString()}" for field in fields)
@@ -120,5 +127,5 @@ class Tables(ABC):
         """All rows of a table that fits in memory, such as a log; none if it does not exist."""
         return list(self.read(name).toArrow().to_pylist()) if self.exists(name) else []
 
-    def append_small(self, name: str, rows: pa.Table) -> None:
-        self.write(name, self.spark.createDataFrame(rows), "append")
+    def append_small(self, table: Table, rows: pa.Table) -> None:
+        self.write(table, self.spark.createDataFrame(rows), "append")

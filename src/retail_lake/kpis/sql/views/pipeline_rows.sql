@@ -1,15 +1,9 @@
 -- One row per feed. Each figure is counted in its own table; a catalogue's gold rows are its products in the dimension.
 WITH placed AS (
     SELECT feed, 'bronze' AS place, count(*) AS lines FROM landed_rows GROUP BY feed
-    UNION ALL SELECT feed, 'silver', count(*) FROM silver.sales WHERE NOT is_order_refund GROUP BY feed
-    UNION ALL SELECT feed, 'silver', count(*) FROM silver.inventory GROUP BY feed
-    UNION ALL SELECT feed, 'silver', count(*) FROM silver.shipments GROUP BY feed
-    UNION ALL SELECT feed, 'silver', count(*) FROM silver.products GROUP BY feed
+    UNION ALL SELECT feed, place, lines FROM placed_rows
     UNION ALL SELECT feed, 'duplicates', count(*) FROM silver.duplicates GROUP BY feed
     UNION ALL SELECT feed, 'rejected', count(*) FROM silver.rejects GROUP BY feed
-    UNION ALL SELECT feed, 'gold', count(*) FROM fact_sales WHERE NOT is_order_refund GROUP BY feed
-    UNION ALL SELECT feed, 'gold', count(*) FROM fact_inventory GROUP BY feed
-    UNION ALL SELECT feed, 'gold', count(*) FROM fact_shipments GROUP BY feed
     UNION ALL SELECT feed, 'gold', count(*) FROM silver.products WHERE product_id IN (SELECT product_id FROM dim_product) GROUP BY feed
 )
 SELECT

@@ -1,0 +1,44 @@
+"""What the facts share: how their groups are found, and what a lake's settings add to them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from retail_lake.config.kinds import ADDED_TO_GOLD
+from retail_lake.lakehouse.frames.joins import among
+from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.merge import Selection
+from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.lakehouse.tables.declaration import Int, Table
+from retail_lake.silver.extras import with_carried_names, with_own_names
+
+PARTITIONS: dict[str, tuple[str, ...]] = {"none": (), "month": ("month_key",), "day": ("date_key",)}
+
+
+def rows_of(groups: Staged, group_id: str, at: str) -> Selection:
+    """`groups` holds their `feed`, their `group_id` and every time that they have had, which spares most files."""
+    nearby = Ranges.covering(groups.batches(at)).sql(at)
+    ids = groups.rows.select("feed", F.col("group_id").alias("_group"))
+
+    def pick(rows: DataFrame) -> DataFrame:
+        named = rows.where(nearby).withColumn("_group", F.expr(group_id))
+        return named.transform(among, ids, "feed", "_group").drop("_group")
+
+    return pick
+
+
+def as_stored(fact: Table, partition_by: str, extras: Sequence[str]) -> Table:
+    """With the lake's partitions, and the user's extra columns under their own names."""
+    source, transform, by_month = fact.restates, fact.transform, partition_by == "month"
+    if not (source and transform):
+        return fact
+
+    def stored(**inputs: DataFrame) -> DataFrame:
+        rows = transform(**inputs | {source: with_carried_names(inputs[source], extras)})
+        rows = rows.withColumn("month_key", F.expr("CAST(date_key DIV 100 AS INT)")) if by_month else rows
+        return with_own_names(rows, extras)
+
+    theirs = ADDED_TO_GOLD.keys() & map(str.lower, extras)
+    columns = {f"_{name}" if name in theirs else name: column for name, column in fact.columns.items()}
+    columns |= {"month_key": Int("The month, as yyyymm.")} if by_month else {}
+    return replace(fact, partition_by=PARTITIONS[partition_by], columns=columns, transform=stored)

@@ -1,0 +1,42 @@
+"""Building a lake's tables for the work in hand."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from retail_lake.bronze import tables as bronze
+from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.lakehouse.graph.building import Build
+from retail_lake.lakehouse.graph.guarding import update_own
+from retail_lake.lakehouse.graph.loading import OwnTable
+from retail_lake.lakehouse.graph.walking import walk
+from retail_lake.lakehouse.merge import Merger
+from retail_lake.lakehouse.steps import Steps
+from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.silver.judging import Judge
+from retail_lake.silver.touched import Finder
+from retail_lake.state.lake import Lake
+from retail_lake.state.runs import Layer
+from retail_lake.state.work import Work
+
+
+def build(
+    lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, layers: tuple[Layer, ...]
+) -> None:
+    graph = tables_of_a_lake(lake.settings, work.ledger) | {name: mine.table for name, mine in own.items()}
+    published = {} if work.is_everything else work.published_versions
+    run = Build(graph, merger, steps, {name: at for name, at in published.items() if name not in work.redefined})
+    # Gold alone still needs to know what silver's groups were.
+    judge = Judge(Finder(lake, work, merger.scratch), run, only_finds="silver" not in layers)
+
+    def update_gold(table: Table) -> None:
+        if table.bare_name not in own:
+            return run.update(table)
+        unborn = [feed for feed in lake.settings.feeds.values() if feed.name not in work.ledger.rows]
+        empty = {name: feed for feed in unborn if (name := bronze.table(feed.name).bare_name) in table.reads}
+        return update_own(run, own[table.bare_name], {n: bronze.rows(lake, work, feed) for n, feed in empty.items()})
+
+    update: dict[str, Callable[[Table], None]]
+    update = {"bronze": partial(bronze.update, lake, work, steps), "silver": judge.update, "gold": update_gold}
+    visited = {*layers, *["silver"] * ("gold" in layers)}
+    tables = [table for table in graph.values() if table.layer in visited]
+    walk(tables, lambda table: update[table.layer](table), steps.at_a_time)
