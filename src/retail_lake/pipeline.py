@@ -56,11 +56,13 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
             with columns_for(steps.run("start", partial(lake.tables.start, work.is_small))):
                 _build(lake, work, own, steps, only)
                 audited = _audit(lake, work, steps, only)
+            report.add_audit(audited)
+            _remark(report, lake, work)
             journal.publish(work, report, audited)
-        elif (published := journal.log.published) and only in (None, "gold"):
-            keep_views(lake, published.versions, published.rules, steps)
-        report.notes += rereading.notes(work)
-        report.alarms += [*alarms(report, lake, work.ledger), *arrival_alarms(work)]
+        else:
+            if (published := journal.log.published) and only in (None, "gold"):
+                keep_views(lake, published.versions, published.rules, steps)
+            _remark(report, lake, work)
         return report
 
 
@@ -112,3 +114,8 @@ def _audit(lake: Lake, work: Work, steps: Steps, only: Layer | None) -> Audited:
     if only == "bronze":
         return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
     return steps.run("audit", lambda: audit(lake, work, with_gold=only != "silver"))
+
+
+def _remark(report: RunReport, lake: Lake, work: Work) -> None:
+    report.notes += rereading.notes(work)
+    report.alarms += [*alarms(report, lake, work.ledger), *arrival_alarms(work)]

@@ -261,6 +261,14 @@ def test_syncing_and_another_run_under_way_both_end(page, shop, outages, monkeyp
     expect(page.get_by_role("button", name="Sync Data")).to_be_visible()
 
 
+def test_the_list_of_runs_shows_the_alarms_and_notes_of_one_that_was_no_sync(page, shop, outages):
+    shop.land("web/1.csv", "1,A,2,2025-09-01 21:30:00 -0400,10,1,UK,Leeds", "2,A,x,2025-09-01 10:00,10,1,UK,Leeds")
+    shop.run()
+    with serving(shop.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage")
+        expect(card(page, "Recent runs").locator("code")).to_contain_text(["max_reject_share", "timezone"])
+
+
 def test_the_panel_shows_a_runs_alarms_and_notes(page, shop, outages, monkeypatch):
     remarks = "{'alarms': ['Look at `invoice_scope`.'], 'notes': ['3 rows changed day.']}"
     code = (

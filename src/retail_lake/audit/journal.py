@@ -109,10 +109,6 @@ class Journal:
 
     def publish(self, work: Work, report: RunReport, audited: Audited) -> None:
         """Of a run of bronze or silver alone, it only records that the layer is built."""
-        report.feeds |= audited.counts
-        report.totals = audited.totals
-        report.notes += audited.findings.notes
-        report.alarms += audited.findings.alarms
         self._record("published" if self._layer == "gold" else "partial", work, report, audited.versions)
 
     def _record(
@@ -134,6 +130,8 @@ class Journal:
             refused_files=[*map(asdict, report.refused_files)],
             rules=work.ledger.notes.get("rules", {}),
             own_tables=work.own_tables,
+            alarms=report.alarms,
+            notes=report.notes,
         )
         runs.record(self._lake.tables, row)
         report.status, report.run_id, self._has_row = status, row.run_id, True

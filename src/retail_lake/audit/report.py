@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from retail_lake.audit.counts import FeedCounts
+from retail_lake.audit.publication import Audited
 from retail_lake.config import Settings
 from retail_lake.intake import FileNote, Intake, Ledger
 from retail_lake.state.lake import Lake
@@ -41,6 +42,12 @@ class RunReport:
             timings=timings,
             unread_parts=taken.unread,
         )
+
+    def add_audit(self, audited: Audited) -> None:
+        self.feeds |= audited.counts
+        self.totals = audited.totals
+        self.notes += audited.findings.notes
+        self.alarms += audited.findings.alarms
 
 
 def silent_feeds(lake: Lake, last_landed_at: Mapping[str, datetime], first_run_at: datetime | None = None) -> list[str]:

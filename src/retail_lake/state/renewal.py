@@ -32,5 +32,5 @@ def renew(tables: CatalogTables, log: RunLog, command: str) -> RunLog:
     if versions is None or versions == published.versions:
         return log
     row = replace(published, run_id=log.next_id, command=command, versions=versions, counts={}, timings={})
-    runs.record(tables, replace(row, started_at=started_at, finished_at=datetime.now(UTC)))
+    runs.record(tables, replace(row, started_at=started_at, finished_at=datetime.now(UTC), alarms=[], notes=[]))
     return RunLog.read(tables)

@@ -24,7 +24,11 @@ JSON_COLUMNS = {
     "refused_files": "The files that intake refused, and why.",
     "rules": "The version of the rules, and any column of ours that goes by another name.",
     "own_tables": "The user's own tables: what each reads, and a digest of its source.",
+    "alarms": "What the run said needs attention.",
+    "notes": "What else the run remarked on.",
 }
+# The first release recorded none of these.
+LATER_COLUMNS = {"rules": "{}", "own_tables": "{}", "alarms": "[]", "notes": "[]"}
 RUNS = Table(
     "ops/runs",
     key=("run_id",),
@@ -64,6 +68,8 @@ class Run:
     # The version of the rules that the tables follow, and those of our columns that go by another name.
     rules: dict[str, str] = field(default_factory=dict)
     own_tables: OwnTables = field(default_factory=dict)
+    alarms: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,7 @@ class RunLog:
 
 
 def _decoded(row: dict[str, Any]) -> Run:
-    row = row | {name: row.get(name) or "{}" for name in ("rules", "own_tables")}  # The first release recorded none.
+    row = row | {name: row.get(name) or empty for name, empty in LATER_COLUMNS.items()}
     return Run(**{name: json.loads(row[name]) if name in JSON_COLUMNS else row[name] for name in SCHEMA.names})
 
 

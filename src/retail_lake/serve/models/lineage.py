@@ -58,6 +58,8 @@ class RunRecord(Model):
     finished_at: Instant
     error: str | None
     refused_files: list[RefusedFile]
+    alarms: list[str]
+    notes: list[str]
 
 
 class Lineage(Answer):

@@ -49,11 +49,13 @@ export function Loads({ loads }: { loads: LoadDay[] }) {
   );
 }
 
-function Result({ run: { status, error, refused_files } }: { run: RunRecord }) {
-  const remarks = [...(error ? [error] : []), ...refused_files.map(({ path, reason }) => `Refused ${path}: ${reason}`)];
+function Result({ run: { status, error, refused_files, alarms, notes } }: { run: RunRecord }) {
+  // A failed run, or an earlier release's, has its refused files but no alarms.
+  const troubles = alarms.length ? alarms : refused_files.map(({ path, reason }) => `Refused ${path}: ${reason}`);
+  const remarks = [...(error ? [error] : []), ...troubles, ...notes];
   return (
     <>
-      <span className={`dot ${status === "published" && remarks.length ? "warn" : (TONES[status] ?? "warn")}`} />{" "}
+      <span className={`dot ${status === "published" && troubles.length ? "warn" : (TONES[status] ?? "warn")}`} />{" "}
       {words(status)}
       {remarks.map((remark) => (
         <span key={remark} className="detail below">
