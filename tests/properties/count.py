@@ -195,12 +195,12 @@ def _tax(feed, line, amount, share):
 
 def _net_amounts(feed, lines, sales):
     """Each line of an order with its revenue, and then the order's refund."""
+    discount, tax, refund = (_stated(lines, column) for column in ORDER_AMOUNTS)
     for line in (line for line in lines if _is_return(feed, line)):
         amount = _amount(feed, line)
-        yield line, amount - _tax(feed, line, amount, None) * _includes_tax(feed, line)
+        yield line, amount - _tax(feed, line, amount, 0 if tax else None) * _includes_tax(feed, line)
     if not sales:
         return
-    discount, tax, refund = (_stated(lines, column) for column in ORDER_AMOUNTS)
     worths = [_amount(feed, line) for line in sales]
     weights = [max(worth, 0) for worth in worths]
     goods = taxes = 0

@@ -11,6 +11,14 @@ def lines(spark, *written):
     return parse(spark, SALES, feed, HEADER, *[line.replace("@", "2026-02-03") for line in written])
 
 
+def test_a_rejected_line_below_zero_does_not_make_the_orders_discount_too_large(spark):
+    written = ("1|A|1|2026-02-03|5|1", "1|B|-7|2026-02-03|5|", "1|C|1|2026-02-03|-9|")
+    found = parse(
+        spark, SALES, feed_of("web"), "InvoiceNo|StockCode|Quantity|InvoiceDate|UnitPrice|OrderDiscount", *written
+    )
+    assert_rows(found, "line long, reasons string", (1, ""), (2, "negative_quantity"), (3, "non_positive_price"))
+
+
 def test_an_order_amount_that_cannot_be_trusted_rejects_the_order(spark):
     found = lines(spark, "1|A|1|@|5|1||||", "1|B|1|@|5|2||||", "2|A|1|@|5|x||||", "2|B|1|@|5|||||", "3|A|1|@|5|6||||")
     reasons = ["order_amounts_differ"] * 2 + ["invalid_order_amount"] * 2 + ["discount_above_order"]

@@ -35,7 +35,8 @@ def with_tax_and_order_amounts(lines: DataFrame, feed: Feed, roles: Sequence[str
     stated = {role: f"IF({is_a_line}, abs({role}), NULL)" for role in of_the_order}
     # Exports write an order's amount on one line, with blanks or zeros on the others, or else on every line.
     differs = [f"min(nullif({sql}, 0)) OVER ({INVOICE}) < max({sql}) OVER ({INVOICE})" for sql in stated.values()]
-    sold = f"sum(IF({is_a_line} AND NOT is_return, amount, NULL)) OVER ({INVOICE})"
+    # Any other line below zero is rejected, and must not take the order's good lines with it.
+    sold = f"sum(IF({is_a_line} AND NOT is_return AND (amount >= 0 OR _is_coupon), amount, NULL)) OVER ({INVOICE})"
     lines = with_sql(
         read_all(lines, amounts(feed, *roles)),
         **{role: f"max({sql}) OVER ({INVOICE})" for role, sql in stated.items()},
