@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import is_remote
@@ -82,6 +84,8 @@ class FolderTables(Tables):
     def _read_files(self, table: DeltaTable, files: list[str]) -> DataFrame:
         from pyspark.sql.types import StructField, StructType
 
+        if lost := [file for file in files if not Path(file).exists()]:  # Sail would read such a file as empty.
+            raise LakeError(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
         # Without the fields' metadata, some of which Sail writes and cannot read.
         fields = StructType.fromJson(json.loads(table.schema().to_json()))
         schema = StructType([StructField(field.name, field.dataType) for field in fields])
