@@ -26,14 +26,7 @@ def changed_rows(before: DataFrame, after: DataFrame) -> DataFrame:
 
 
 def _with_values(values: Staged, column: str) -> Selection:
-    has_null = any(batch.null_count for batch in values.batches("_group"))
-
-    def pick(rows: DataFrame) -> DataFrame:
-        value = F.col(quoted(column))
-        found = rows.join(values.rows, value == F.col("_group"), "left_semi")
-        return found.union(rows.where(value.isNull())) if has_null else found
-
-    return pick
+    return lambda rows: rows.join(values.rows, F.col(quoted(column)).eqNullSafe(F.col("_group")), "left_semi")
 
 
 def _changed_values(build: Build, column: str, names: Sequence[str]) -> Staged | None:

@@ -58,8 +58,8 @@ def _require_sound_keys(build: Build, table: Table, rows: DataFrame, groups: Gro
         keys = keys.union(more)
     is_null = " OR ".join(f"{column} IS NULL" for column in key)
     faulty = keys.groupBy(*key).agg(F.sum("_rows").alias("_rows")).where(f"_rows > 1 OR _rows > 0 AND ({is_null})")
-    texts = faulty.select(*[F.col(column).cast("string") for column in key], "_rows")
-    if found := texts.orderBy(*key).limit(KEYS_SHOWN).collect():
+    texts = {f"_key{place}": F.col(column).cast("string") for place, column in enumerate(key)}
+    if found := faulty.withColumns(texts).select(*texts, "_rows").orderBy(*texts).limit(KEYS_SHOWN).collect():
         shown = [f"({', '.join('null' if one is None else one for one in row[:-1])}) on {row[-1]:,}" for row in found]
         hint = f", and each key must belong to one value of `{table.by}`" if table.by else ""
         raise LakeError(
