@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -65,7 +65,9 @@ STANDING = StateFile("_standing.json", Standing)
 
 
 def standing_of(files: Folder, log: RunLog) -> Standing:
-    """An older lake has no such file, and a laptop that reads a catalog cannot see it. There the last run tells."""
-    return STANDING.read(files) or Standing(
-        [UnreadFile(file["path"], file["reason"], "refused") for run in log.recent(1) for file in run.refused_files]
-    )
+    """An older lake has no such file, and a laptop that reads a catalog cannot see it. There the last runs tell."""
+    if found := STANDING.read(files):
+        return found
+    runs = log.recent(len(get_args(Layer)))  # A job makes a run for each layer, and only the first reads landing.
+    refused = [file for run in runs if run.through_load == runs[0].through_load for file in run.refused_files]
+    return Standing([*dict.fromkeys(UnreadFile(file["path"], file["reason"], "refused") for file in refused)])
