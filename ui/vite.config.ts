@@ -8,6 +8,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The server's content security policy allows no font from a data: address.
     assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 600,
     license: { fileName: "licenses.md" },
   },
   server: { proxy: { "/api": "http://127.0.0.1:8000" } },

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from retail_lake.serve import serving, sync
 from retail_lake.state import runs
 from retail_lake.state.lake import open_lake
+from tests import own_tables
 from tests.shop import HEADERS, Shop
 from tests.ui.pages import card, turn_to
 
@@ -269,6 +270,21 @@ def test_the_list_of_runs_shows_the_alarms_and_notes_of_one_that_was_no_sync(pag
         expect(card(page, "Recent runs").locator("code")).to_contain_text(["max_reject_share", "timezone"])
 
 
+def test_the_graph_has_the_lakes_feeds_and_own_tables_and_traces_one(page, copy, outages):
+    own_tables.declare(copy, own_tables.SOURCE.replace("per store and day.", "per <b>store</b> and day.")).run()
+    with serving(copy.settings, port=0) as server:
+        page.goto(f"{server.url}/lineage")
+        graph = card(page, "How the tables are made")
+        expect(graph.get_by_role("button", name="bronze_")).to_have_text(["bronze_web", "bronze_pos"])
+        graph.get_by_role("button", name="store_days").press("Enter")
+        expect(graph.get_by_role("status")).to_have_text(
+            "store_days, a table of your own. One row per <b>store</b> and day. "
+            "It is made from fact_sales, and read by best_days."
+        )
+        traced = graph.locator("button:not(.aside)").all_inner_texts()
+        assert " ".join(sorted(traced)) == "best_days bronze_pos bronze_web dim_customer fact_sales sales store_days"
+
+
 def test_the_panel_shows_a_runs_alarms_and_notes(page, shop, outages, monkeypatch):
     remarks = "{'alarms': ['Look at `invoice_scope`.'], 'notes': ['3 rows changed day.']}"
     code = (
@@ -283,7 +299,8 @@ def test_the_panel_shows_a_runs_alarms_and_notes(page, shop, outages, monkeypatc
 
 
 def test_the_panel_and_the_page_explain_an_error_that_was_not_foreseen(page, shop, outages, monkeypatch):
-    code = "from retail_lake import bronze, cli\ndef ingest(*_, **__): assert False\nbronze.ingest = ingest; cli.main()"
+    code = "from retail_lake import cli\ndef ingest(*_, **__): assert False\n"
+    code += "from retail_lake.bronze import tables; tables.ingest = ingest; cli.main()"
     monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", code, "run", "--json", "--config"))
     shop.land("web/1.csv", SALE)
     shop.land("pos/1.csv", SALE)

@@ -5,6 +5,7 @@ import "./styles/controls.css";
 import "./styles/cards.css";
 import "./styles/tables.css";
 import "./styles/figures.css";
+import "./styles/graph.css";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

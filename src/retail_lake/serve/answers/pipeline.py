@@ -3,7 +3,10 @@
 from collections import Counter
 
 from retail_lake.audit.remedies import REMEDIES
+from retail_lake.bronze import tables as bronze
 from retail_lake.commands.rejects import with_current_files
+from retail_lake.graph.declared import as_rows_flow
+from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.serve.answers.asking import Asking, Figures, all_rows
 from retail_lake.serve.models.admin import MOST_FILES_LISTED
 from retail_lake.serve.models.requests import Asked, PageOfRejects
@@ -94,6 +97,22 @@ def lineage(asking: Asking, _: Asked) -> Figures:
         ],
         "duplicates": all_rows(kpis, "pipeline_duplicates", "lines DESC, feed, reason"),
         "freshness": [load for load in loads if load["load_day"] in recent_days],
+    }
+
+
+def graph(asking: Asking, _: Asked) -> Figures:
+    """The user's own tables are as the run recorded them, so none of their code runs here."""
+    settings = asking.edition.lake.settings
+    run = asking.edition.log.last_published(settings.lake)
+    kinds = {name: feed.kind for name, feed in settings.feeds.items() if bronze.table(name).name in run.versions}
+    own = [Table(name, grain=said["grain"], reads=said["reads"]) for name, said in run.own_tables.items()]
+    tables = {table.bare_name: table for table in (*as_rows_flow(kinds), *own) if table.name in run.versions}
+    return {
+        "tables": [
+            {"name": name, "layer": table.layer, "grain": table.grain, "is_own": table in own}
+            | {"reads": [*filter(tables.get, table.reads)]}
+            for name, table in tables.items()
+        ]
     }
 
 

@@ -71,6 +71,18 @@ class Lineage(Answer):
     runs: Sequence[RunRecord] = ()
 
 
+class GraphTable(Model):
+    name: str = Field(description="As a query names it.")
+    layer: str
+    grain: str
+    reads: list[str]
+    is_own: bool
+
+
+class Graph(Answer):
+    tables: Sequence[GraphTable] = ()
+
+
 class BridgeRow(Model):
     month: date | None = Field(description="Null for rejects whose date cannot be read.")
     feed: str

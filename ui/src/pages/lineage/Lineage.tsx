@@ -9,6 +9,7 @@ import { setParameters, useAddress } from "../../state/address";
 import { Bridge } from "./Bridge";
 import { chosenIn } from "./choice";
 import { Funnel } from "./Funnel";
+import { Graph } from "./Graph";
 import { Feeds, Loads, Runs } from "./History";
 import { Reasons, RejectedRows } from "./Rejects";
 import { UnreadFiles } from "./Unread";
@@ -78,6 +79,7 @@ function Figures({ found }: { found: Found }) {
         <Card title="Recent runs" width={7}>
           <Runs runs={found.runs} />
         </Card>
+        <Graph />
       </div>
     </>
   );
