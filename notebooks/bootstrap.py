@@ -52,7 +52,7 @@ def install_missing(*extras: str) -> list[str]:
     return missing
 
 
-def settings(dbutils: Any) -> "Settings":
+def settings(dbutils: Any, **options: Any) -> "Settings":
     """Shows the widgets that every notebook has, and reads them. They beat the settings file."""
     from retail_lake import SettingsError, load_settings
 
@@ -68,6 +68,7 @@ def settings(dbutils: Any) -> "Settings":
         schema_prefix=given["schema_prefix"],
         landing=given["landing"] or f"{volumes}/landing",
         lake=given["lake"] or f"{volumes}/lake/retail",
+        **options,
     )
 
 

@@ -1,4 +1,4 @@
-"""Two chained own tables and a third with no groups, and the same three in plain SQL."""
+"""Two chained own tables, one with a null group and one with no groups, and the same four in plain SQL."""
 
 from pathlib import Path
 
@@ -16,12 +16,13 @@ def store_days(fact_sales):
 
 @retail_lake.table(key=["store"], by="store")
 def best_days(store_days):
+    """One row per store."""
     return store_days.groupBy("store").agg(F.max("revenue").alias("best"), F.count("*").alias("days"))
 
 
 @retail_lake.table(key=["customer"], by="customer_id")
 def baskets(sales):
-    """Its groups include null, and it has an array."""
+    """One row per customer. Its groups include null, and it has an array."""
     return sales.groupBy("customer_id").agg(
         F.array_sort(F.collect_set("product_id")).alias("products")
     ).withColumn("customer", F.coalesce("customer_id", F.lit("nobody")))
@@ -29,13 +30,16 @@ def baskets(sales):
 
 @retail_lake.table(key="feed")
 def reject_counts(rejects):
+    """One row per feed."""
     return rejects.groupBy("feed").count()
 '''
+NAMES = ("store_days", "best_days", "baskets", "reject_counts")
 STORE_DAYS = "SELECT date_key, store, sum(reporting_amount) AS revenue FROM fact_sales GROUP BY date_key, store"
+BASKETS = "SELECT customer_id, count(DISTINCT product_id) FROM sales GROUP BY 1"
 IN_SQL = {
     "date_key, store, revenue FROM store_days": STORE_DAYS,
     "store, best, days FROM best_days": f"SELECT store, max(revenue), count(*) FROM ({STORE_DAYS}) AS d GROUP BY store",
-    "customer_id, len(products) FROM baskets": "SELECT customer_id, count(DISTINCT product_id) FROM sales GROUP BY 1",
+    "customer_id, array_length(products) FROM baskets": BASKETS,
     'feed, "count" FROM reject_counts': "SELECT feed, count(*) FROM rejects GROUP BY feed",
 }
 

@@ -23,6 +23,7 @@ from retail_lake.kpis import VIEWS
 from retail_lake.serve import serving
 from retail_lake.serve.routes import ROUTES
 from retail_lake.simulate import recorded_truth, simulate
+from tests import own_tables
 from tests.platforms import bundle
 from tests.platforms.servers import HOST, ROOT, connect_server, finished, free_port, listening
 from tests.shop import BUSINESS_TABLES, LINEAGE, Shop
@@ -49,6 +50,7 @@ class Workspace:
     def run_job(self, key):
         """Gives what a task that must fail has said."""
         places = {"retail_landing": self.twin.landing, "retail_lake": self.root / "volume"}
+        places["retail_settings"] = self.twin.root / "job.yml"
         said = None
         for name, function, arguments in bundle.commands(
             bundle.resolved("dev", catalog="spark_catalog", **places), key
@@ -59,10 +61,11 @@ class Workspace:
     def table(self, name):
         return DeltaTable(self.root / f"warehouse/{PREFIX}{name.replace('/', '.db/')}")
 
-    def assert_equals_twin(self):
+    def assert_equals_twin(self, *own):
         self.twin.run()
-        twins = {name: table for name, table in self.twin.delta_tables().items() if name.endswith(BUSINESS_TABLES)}
-        assert len(twins) >= len(BUSINESS_TABLES)
+        compared = (*BUSINESS_TABLES, "category_days", *own)
+        twins = {name: table for name, table in self.twin.delta_tables().items() if name.endswith(compared)}
+        assert len(twins) >= len(compared)
         for name, twin in twins.items():
             if not name.startswith("bronze/"):
                 assert _rows(self.table(name)) == _rows(twin), name
@@ -103,6 +106,7 @@ def after_notebooks(workspace):
         output = json.loads((workspace.root / "output.json").read_text())
         assert (output["source"], output["restarts"]) == (str(folder / "src/retail_lake/__init__.py"), 0)
         workspace.shown[notebook.stem[3:]] = output["shown"]
+    workspace.twin.options["tables"] = str(shutil.copytree(ROOT / "notebooks/tables", workspace.twin.root / "tables"))
     workspace.assert_equals_twin()
     workspace.truth = recorded_truth(workspace.twin.settings)
     return workspace
@@ -110,7 +114,7 @@ def after_notebooks(workspace):
 
 @pytest.fixture(scope="module")
 def after_job(after_notebooks):
-    """More trading, a corrected price, a customer who has moved, and a file that is refused."""
+    """More trading, a corrected price, a customer who has moved, a file that is refused, and more own tables."""
     workspace, twin = after_notebooks, after_notebooks.twin
     simulate(twin.settings, rows=100)
     [line] = twin.rows(
@@ -119,8 +123,10 @@ def after_job(after_notebooks):
     )
     twin.land("web/correction.csv", line)
     twin.land("web/other.csv", "1", header="Nothing,That,We,Know")
+    own_tables.declare(twin)
+    (twin.root / "job.yml").write_text("tables: tables")
     workspace.last_task_said = workspace.run_job("retail")
-    workspace.assert_equals_twin()
+    workspace.assert_equals_twin(*own_tables.NAMES)
     return workspace
 
 
@@ -130,7 +136,8 @@ def laptop(after_job):
     volumes = f"/Volumes/spark_catalog/{PREFIX}ops"
     settings = {"catalog": "spark_catalog", "schema_prefix": PREFIX, "lake": f"{volumes}/lake/retail"}
     file = after_job.root / "laptop.yml"
-    file.write_text(json.dumps(settings | {"landing": f"{volumes}/landing", "views": "views"}))
+    folders = {"landing": f"{volumes}/landing", "views": "views", "tables": after_job.twin.settings.tables}
+    file.write_text(json.dumps(settings | folders))
     (after_job.root / "views").mkdir()
     (after_job.root / "views/orders_by.sql").write_text("SELECT channel, orders FROM kpi_channels;")
     return "--config", file
@@ -143,7 +150,7 @@ def test_what_serverless_forbids_does_raise_here(workspace):
 
 def test_the_notebooks_reach_the_gold_that_the_simulator_counted(after_notebooks):
     shown, truth = after_notebooks.shown, after_notebooks.truth
-    assert [*shown] == ["set_up", "simulate", "bronze", "silver", "gold", "maintain", "kpi_tour"]
+    assert [*shown] == ["set_up", "simulate", "bronze", "silver", "gold", "maintain", "kpi_tour", "own_table"]
     assert [reach["problem"] for reach in shown["set_up"][0]] == ["none"] * 6
     counts = [{"feed": feed, **found.model_dump(exclude={"reject_reasons"})} for feed, found in truth.feeds.items()]
     assert shown["silver"][0] == shown["gold"][0] == counts
@@ -153,9 +160,18 @@ def test_the_notebooks_reach_the_gold_that_the_simulator_counted(after_notebooks
     assert all(shown["kpi_tour"])
 
 
+def test_a_notebook_shows_transforms_and_then_an_own_table(after_notebooks):
+    accepted, rejected, tried, published = after_notebooks.shown["own_table"]
+    assert [(row["invoice"], row["paid"], row["fiscal_week"]) for row in accepted] == [("17850", "1234.5000", 1)]
+    assert sorted(row["reasons"] for row in rejected) == [["no_amount"], ["no_date"]]
+    assert len(tried) == 10
+    assert sum(Decimal(row["net_revenue"]) for row in published) == after_notebooks.truth.net_revenue
+
+
 def test_the_job_publishes_and_then_fails_its_last_task_for_a_refused_file(after_job):
     assert "The run is done, but needs attention.\nRefused web/other.csv" in after_job.last_task_said
     assert "MERGE" in {commit["operation"] for commit in after_job.table("gold/dim_customer").history()}
+    assert "MERGE" in {commit["operation"] for commit in after_job.table("gold/category_days").history()}
     assert after_job.twin.rows("SELECT count(*) FROM duplicates WHERE feed = 'web' AND reason = 'replaced'") == [1]
 
 
@@ -165,7 +181,8 @@ def test_tables_are_managed_open_and_commented(after_job):
         assert table.protocol().min_reader_version == 1
         assert table.metadata().configuration["delta.enableDeletionVectors"] == "false"
         assert table.metadata().description.startswith("One row per"), name
-        assert [column.name for column in table.schema().fields if not column.metadata.get("comment")] == []
+        if not name.endswith(("category_days", *own_tables.NAMES)):
+            assert [column.name for column in table.schema().fields if not column.metadata.get("comment")] == []
     assert [*(after_job.root / "volume").rglob("_delta_log")] == []
 
 
