@@ -21,7 +21,7 @@ class Measured:
 
 
 class Contender:
-    def __init__(self, name, landing, lake):
+    def __init__(self, name, landing, lake, variables):
         self._log = lake.with_suffix(".log")
         self._peak, self._started = 0, time.perf_counter()
         with self._log.open("a") as log:
@@ -31,7 +31,7 @@ class Contender:
                 stderr=log,
                 text=True,
                 cwd=lake.parent,
-                env={"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable, **os.environ},
+                env={"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable, **os.environ, **variables},
             )
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -59,9 +59,7 @@ class Contender:
         self._process.communicate()
         return time.perf_counter() - started
 
-
-def in_a_new_process(name, landing, lake):
-    contender = Contender(name, landing, lake)
-    measured = contender.first_run()
-    measured.seconds += contender.stop()
-    return measured
+    def only_run(self):
+        measured = self.first_run()
+        measured.seconds += self.stop()
+        return measured

@@ -1,19 +1,25 @@
-"""The pipeline's speed and memory: ours on Spark and on Sail, ours on stock Spark settings, and a DuckDB script."""
+"""The pipeline's speed and memory: on Spark and Sail, beside the release, stock Spark settings and a DuckDB script."""
 
 import argparse
+import io
 import shutil
+import subprocess
+import tarfile
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import duckdb
 from deltalake import DeltaTable
-from measure import Contender, in_a_new_process
+from measure import Contender
 from rich.console import Console
 from rich.table import Table
 
 from retail_lake.simulate import simulate
 
-CONTENDERS = ("spark", "stock", "sail", "duckdb")
+CONTENDERS = ("spark", "released-spark", "stock", "sail", "released-sail", "duckdb")
+RELEASE = "57416b6"
+RATIOS = (("released-spark", "spark"), ("released-sail", "sail"), ("stock", "spark"), ("sail", "duckdb"))
 STAGES = FULL, COLD, WARM, IDLE = ("full load", "increment", "increment, warm", "nothing new")
 INCREMENT, DAYS = 10_000, 450
 TOTALS = {
@@ -41,22 +47,32 @@ def link_or_copy(source, target):
         Path(target).hardlink_to(source)
 
 
+def released_source(folder):
+    """Its place on Python's path, ahead of the installed package."""
+    command = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "src"]
+    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+        archive.extractall(folder, filter="data")
+    return {"PYTHONPATH": str(folder / "src")}
+
+
 def race(name, states, folder):
     landing, lake = folder / name / "landing", folder / name / "lake"
+    variables = released_source(folder / name) if name.startswith("released-") else {}
+    start = partial(Contender, name.removeprefix("released-"), landing, lake, variables)
 
     def land(state):
         shutil.copytree(states[state], landing, copy_function=link_or_copy, dirs_exist_ok=True)
 
     land(0)
-    results = {FULL: in_a_new_process(name, landing, lake)}
+    results = {FULL: start().only_run()}
     land(1)
-    contender = Contender(name, landing, lake)
+    contender = start()
     results[COLD] = contender.first_run()
     land(2)
     results[WARM] = contender.next_run()
     results[COLD].seconds += contender.stop()
     if name != "stock":
-        results[IDLE] = in_a_new_process(name, landing, lake)
+        results[IDLE] = start().only_run()
     return results, totals(lake)
 
 
@@ -92,7 +108,7 @@ def main():
             raise SystemExit(f"The totals differ: {found}")
         console.print(f"The totals of {', '.join(found)} agree.")
 
-    pairs = [((a, rows), (b, rows)) for rows in options.rows for a, b in (("stock", "spark"), ("sail", "duckdb"))]
+    pairs = [((a, rows), (b, rows)) for rows in options.rows for a, b in RATIOS]
     pairs += [((name, rows), (name, options.rows[0])) for rows in options.rows[1:] for name in options.only]
     table = Table("Time of", "over time of", *STAGES[:3])
     for pair in (pair for pair in pairs if set(pair) <= seconds.keys()):
