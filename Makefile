@@ -6,7 +6,7 @@ DASHBOARD := src/retail_lake/serve/static/index.html
 HAS_NODE := $(shell node -e 'const [a, b] = process.versions.node.split(".").map(Number); \
 	console.log(a > 20 || (a == 20 && b >= 19) ? "yes" : "")' 2>/dev/null)
 
-.PHONY: setup dashboard java demo test test-slow test-deploy test-ui lint bench pin
+.PHONY: setup dashboard java demo test test-slow test-deploy test-ui lint bench pin docs
 
 setup: $(INSTALLED) dashboard
 
@@ -59,6 +59,9 @@ lint: $(INSTALLED)
 
 bench: java $(INSTALLED)
 	$(BIN)/python benchmarks/pipeline.py $(ARGS)
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/reference.py
 
 pin: $(INSTALLED)
 	$(BIN)/uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate \
