@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +39,13 @@ def call(capsys):
     return call
 
 
+def watch_group(group):
+    """Raises once it is empty. A child that has ended stays in it until the system reaps it."""
+    for _ in range(100):
+        os.killpg(group, 0)
+        time.sleep(0.1)
+
+
 @contextmanager
 def until_ctrl_c(command, status=0):
     """Yields a function that waits for a line of output. Ctrl-C goes to the whole process group, as in a terminal."""
@@ -55,7 +63,7 @@ def until_ctrl_c(command, status=0):
             watchdog.cancel()
     assert process.returncode == status
     with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+        watch_group(process.pid)
 
 
 def test_simulate_reports_what_it_wrote(call):
@@ -108,14 +116,17 @@ def test_a_users_landing_and_lake_are_refused(call, tmp_path):
     assert contents(tmp_path) == before
 
 
-def test_run_every_takes_files_as_they_land_and_remembers_a_refusal(tmp_path):
+def test_run_every_follows_landing_and_the_settings_file_and_remembers_a_refusal(tmp_path):
     shop = Shop(tmp_path)
     shop.land("web/bad.csv", "1,A", header="InvoiceNo,StockCode")
     with until_ctrl_c(f"run --every 0.2s --json --config {shop.config}", status=3) as wait_for:
         wait_for("bad.csv")
-        shop.land("web/good.csv", "1,A,1,2026-01-05,10,7,UK,York")
-        while json.loads(wait_for("feeds"))["feeds"]["web"]["accepted"] != 1:
-            continue
+        shop.land("web/good.csv", "1,A,1,05/01/2026,10,7,UK,York")
+        wait_for("ambiguous_date")
+        shop.configure("web", date_order="dmy")
+        assert "dmy" in Path(shop.config).read_text()
+        wait_for('"no_longer_rejected":1')
+    assert shop.rows("SELECT date_key FROM fact_sales") == [20260105]
 
 
 def test_run_every_ends_with_an_error_when_a_run_fails(call):
@@ -147,5 +158,5 @@ def test_live_is_interrupted_and_resumes_and_the_lake_is_true(name, starts):
         stopped_at = recorded_truth(settings).until
         assert stopped_at > clock
         clock = stopped_at
-    run(settings)
+    run(settings.model_copy(update={"engine": "sail"}))
     assert_lake_is_true(settings)

@@ -50,7 +50,7 @@ def test_it_ends_equal_to_a_new_lake(carried_on, new_lake):
 
 
 def test_it_ends_sound_and_with_nothing_left_to_do(carried_on):
-    assert retail_lake.check(carried_on.settings).problems == []
+    assert retail_lake.check(carried_on.settings.model_copy(update={"engine": "sail"})).problems == []
     assert retail_lake.reconcile(carried_on.settings).alarms == []
     assert retail_lake.status(carried_on.settings).waiting == {}
     assert carried_on.run().status == "nothing_new"

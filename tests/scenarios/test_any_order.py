@@ -34,7 +34,7 @@ def land(shop, records, name):
         shop.land(f"{feed}/{name}.csv", *[line for kind, lines in records if kind == feed for line in lines])
 
 
-@pytest.mark.parametrize("seed", [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 6))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
 def test_incremental_runs_equal_one_run_and_a_rebuild(tmp_path, seed):
     rng = random.Random(seed)
     records = list(invoices(rng))

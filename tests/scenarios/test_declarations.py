@@ -6,6 +6,7 @@ from retail_lake.graph.declared import tables_of_a_lake
 from retail_lake.state.lake import open_lake
 from retail_lake.state.runs import RUNS
 
+THE_USERS = ("Gift_note", "VARCHAR")
 WITHOUT_PYSPARK = """
 import sys
 sys.modules["pyspark"] = None
@@ -23,10 +24,8 @@ def test_each_table_has_just_the_columns_and_types_that_are_declared(lived):
     for table in declared:
         found = retail_lake.sql(lived.settings, f"DESCRIBE {table.bare_name}").to_pylist()
         stored = [(row["column_name"], row["column_type"]) for row in found]
-        is_the_users = table.layer != "bronze" and ("Gift_note", "VARCHAR")
-        assert [column for column in stored if column != is_the_users] == [
-            (name, column.type) for name, column in table.columns.items()
-        ], table.name
+        said = [(name, column.type) for name, column in table.columns.items()]
+        assert [one for one in stored if one != THE_USERS] == [one for one in said if one != THE_USERS], table.name
         assert table.grain
 
 

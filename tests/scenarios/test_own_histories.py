@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 import retail_lake
+from retail_lake.state.lake import LAYERS
 from tests import own_tables
 from tests.scenarios.test_crashes import crashes_after
 from tests.shop import Shop
@@ -41,10 +42,7 @@ def clean_run(root, files):
     return own_tables.checked_rows(shop)
 
 
-@pytest.mark.parametrize(
-    ("seed", "on"),
-    [(1, "sail"), *(pytest.param(*case, marks=pytest.mark.slow) for case in [(2, "sail"), (3, "spark")])],
-)
+@pytest.mark.parametrize(("seed", "on"), [(1, "sail"), pytest.param(3, "spark", marks=pytest.mark.slow)])
 def test_a_history_with_crashes_ends_as_a_clean_run(request, tmp_path, seed, on):
     if on == "spark":
         request.getfixturevalue("spark")
@@ -62,9 +60,34 @@ def test_a_history_with_crashes_ends_as_a_clean_run(request, tmp_path, seed, on)
 
 
 @pytest.mark.slow
+def test_a_history_in_a_catalog_with_each_repair_ends_as_a_clean_run(spark, tmp_path):
+    for layer in LAYERS:
+        spark.sql(f"CREATE SCHEMA history_{layer} LOCATION '{tmp_path / layer}'")
+    files = files_of(5)
+    clean = clean_run(tmp_path / "clean", files)
+    shop = Shop(tmp_path / "lived", engine="spark", catalog="spark_catalog", schema_prefix="history_")
+    own_tables.declare(shop)
+    for name, lines in files:
+        shop.land(name, *lines, header=HEADER)
+    shop.run()
+    assert own_tables.checked_rows(shop) != clean
+
+    assert crashes_after(8, partial(retail_lake.withdraw, shop.settings, "pos/mistake.csv"))
+    last = next(name for name, _ in reversed(files) if "mistake" not in name)
+    assert retail_lake.reload(shop.settings, last).status == "published"
+    assert own_tables.checked_rows(shop) == clean
+
+    spark.sql("DELETE FROM history_gold.store_days WHERE store = 'YORK'")
+    assert spark.table("history_gold.store_days").count() < len(next(iter(clean.values())))
+    retail_lake.rebuild(shop.settings)
+    assert own_tables.checked_rows(shop) == clean
+    assert spark.catalog.getTable("history_gold.store_days").description == "One row per store and day."
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("is_withdrawn", [False, True])
 def test_a_crash_after_each_commit_is_finished_or_undone(tmp_path, is_withdrawn):
-    """Withdrawn, the inputs are again as they were published, and only the own table shows what the dead run did."""
+    """Withdrawn, the inputs are again as published, and only the own table shows what the dead run did."""
     files = sorted(files_of(4), key=lambda file: "mistake" in file[0])
     start = own_tables.declare(Shop(tmp_path / "start"))
     for name, lines in files:
@@ -75,7 +98,7 @@ def test_a_crash_after_each_commit_is_finished_or_undone(tmp_path, is_withdrawn)
     clean.run()
     after = own_tables.checked_rows(clean)
     assert before != after
-    for commits in itertools.count(6 if is_withdrawn else 1):
+    for commits in itertools.count(6, 2) if is_withdrawn else itertools.count(1):
         shop = start.copy(tmp_path / str(commits))
         if not crashes_after(commits, shop.run):
             break

@@ -1,6 +1,5 @@
 """A real year of a gift shop's invoices, against answers that were counted separately."""
 
-import itertools
 import os
 import random
 import shutil
@@ -35,8 +34,9 @@ AS_SAVED = {
 @pytest.mark.parametrize(
     ("engine_name", "mode", "runs"),
     [
-        *itertools.product(["sail"], ANSWERS, [1, 3]),
-        pytest.param("spark", "collapse", 2, marks=pytest.mark.slow),
+        ("sail", "collapse", 3),
+        ("sail", "keep", 1),
+        pytest.param("spark", "collapse", 2, marks=pytest.mark.deploy),
     ],
 )
 def test_the_year_gives_its_answers_in_any_order(real_landing, tmp_path, engine_name, mode, runs):

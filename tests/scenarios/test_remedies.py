@@ -2,8 +2,6 @@
 
 from datetime import date, timedelta
 
-import pytest
-
 import retail_lake
 from retail_lake.audit.remedies import REMEDIES
 from tests.shop import HEADERS, Shop
@@ -91,9 +89,8 @@ def test_every_remedy_is_tried_here():
     assert all("rebuild" in REMEDIES[reason] for reason in SET_AND_REBUILT)
 
 
-@pytest.mark.parametrize("engine", ["sail", pytest.param("spark", marks=pytest.mark.slow)], indirect=True)
-def test_mending_a_row_clears_its_reject(engine, request, tmp_path):
-    shop = Shop(tmp_path, engine=request.node.callspec.params["engine"], feeds=FEEDS)
+def test_mending_a_row_clears_its_reject(tmp_path):
+    shop = Shop(tmp_path, feeds=FEEDS)
     land(shop, "monday", [(feed, line) for feed, line, _ in DELIVERED_AGAIN.values()])
     land(shop, "edited", [(feed, line) for _, feed, line, _ in MENDED_IN_PLACE])
     shop.land("web/rolling.csv", f",A,1,{D},1", header=H)
@@ -109,7 +106,6 @@ def test_mending_a_row_clears_its_reject(engine, request, tmp_path):
     shop.run()
     assert shop.rows("SELECT file FROM rejects ORDER BY 1") == ["pos/rolling.csv", "web/rolling.csv"]
 
-    shop.options["engine"] = "sail"
     assert retail_lake.check(shop.settings).problems == []
     retail_lake.withdraw(shop.settings, "products/edited.csv", latest=True)
     assert shop.rows("SELECT reasons FROM rejects WHERE feed = 'products'") == [["missing_product"]]

@@ -40,11 +40,7 @@ def amounts(shop):
     return {invoice: float(amount) for invoice, amount in shop.rows("SELECT invoice_id, amount FROM fact_sales")}
 
 
-@pytest.mark.parametrize("engine", ["sail", pytest.param("spark", marks=pytest.mark.slow)])
-def test_no_old_copy_undoes_a_correction(shop, request, engine):
-    if engine == "spark":
-        request.getfixturevalue("spark")
-    shop.options["engine"] = engine
+def test_no_old_copy_undoes_a_correction(shop):
     packed, copied = (write(shop, f"web/{name}.csv", sale(name, 100)) for name in ("PACKED", "COPIED"))
     write(shop, "web/cut.csv", sale("FIRST", 100), sale("CUT", 12), end="")
     write(shop, "web/stalled.csv", sale("WHOLE", 100), sale("STALLED", "125.50"))

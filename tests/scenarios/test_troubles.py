@@ -48,7 +48,9 @@ def test_a_killed_run_is_recorded_once_by_the_next(shop):
 
 
 def test_an_unforeseen_error_names_its_step_its_feeds_and_a_log_without_secrets(shop, capsys, monkeypatch):
-    def bare(*_):
+    def bare(merger, table, *rows, match=Merger.match):
+        if table.name != "silver/sales":
+            return match(merger, table, *rows)
         try:
             raise ValueError("s3cr@t-word was refused, as was https://me:hunter2@example.test/?sig=abc123")
         except ValueError as cause:

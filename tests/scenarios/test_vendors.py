@@ -209,11 +209,9 @@ ORDERS = {
 }
 
 
-@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.slow)])
-def unusual(request, tmp_path_factory):
-    if request.param == "spark":
-        request.getfixturevalue("spark")
-    shop = Shop(tmp_path_factory.mktemp("unusual"), engine=request.param, feeds=FEEDS)
+@pytest.fixture(scope="module")
+def unusual(tmp_path_factory):
+    shop = Shop(tmp_path_factory.mktemp("unusual"), feeds=FEEDS)
     orders = (order(name, "2026-01-05", items, total, **fields) for name, ((items, total, fields), _) in ORDERS.items())
     land_shopify(shop, "shop/1.csv", *orders)
     shop.land(

@@ -14,8 +14,6 @@ from contextlib import closing
 from pathlib import Path
 
 import openpyxl
-from retail_lake.arrivals import take_arrivals
-from retail_lake.lake import FORMAT_VERSION, open_lake
 
 import retail_lake
 
@@ -42,6 +40,9 @@ def text(*lines):
 
 class Story:
     def __init__(self, root):
+        from retail_lake.lake import FORMAT_VERSION, open_lake  # Only the release has these paths.
+
+        assert FORMAT_VERSION == 1, "This is not the release."
         self.web = root / "landing/web"
         self.web.mkdir(parents=True)
         os.environ[URL_VARIABLE] = with_catalogue(root)
@@ -62,6 +63,8 @@ class Story:
             (self.web / name).unlink()
 
     def take(self, *reload):
+        from retail_lake.arrivals import take_arrivals
+
         take_arrivals(self.lake, False, reload=[f"web/{name}" for name in reload])
 
     def withdraw(self, name):
@@ -112,7 +115,6 @@ class Story:
 
 
 if __name__ == "__main__":
-    assert FORMAT_VERSION == 1, "This is not the release."
     with tempfile.TemporaryDirectory() as folder, tarfile.open(ARCHIVE, "w:xz") as archive:
         Story(Path(folder)).tell()
         for name in ("landing", "lake"):

@@ -39,7 +39,8 @@ class Released:
         return take_arrivals(self.lake, is_published=True)
 
     def work(self):
-        return Work.above(self.lake.inbox, self.published, {"silver/sales": 0})
+        inbox = self.lake.inbox
+        return Work(inbox.ledger(), inbox.manifests(self.published), {"silver/sales": 0}, self.published)
 
     def rows(self, feed="web"):
         """Those that count, in the order in which later ones win."""

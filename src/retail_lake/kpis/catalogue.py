@@ -10,7 +10,6 @@ from functools import cache
 from importlib.resources import files
 
 from retail_lake.graph.declared import our_tables
-from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.silver.records import silver_tables
 
 _SQL = files(__package__) / "sql"
@@ -64,7 +63,7 @@ def _placed_rows(shape: Shape) -> str:
     """By feed, the lines in each silver table and in its fact."""
     tables = {table.bare_name: table for table in silver_tables()}
     return " UNION ALL ".join(
-        f"SELECT feed, '{table.layer}' AS place, count(*) AS lines FROM {dotted(table.name)} "
+        f"SELECT feed, '{table.layer}' AS place, count(*) AS lines FROM {table.bare_name} "
         f"WHERE {silver.is_a_line} GROUP BY feed"
         for table in our_tables()
         if (silver := tables.get(table.restates or table.bare_name)) and table.name not in shape.lacking

@@ -10,7 +10,7 @@ from tests.commands.inspection.pasting import suggested
 from tests.shop import HEADERS
 from tests.vendors import SQUARE, land_shopify, order, till_line
 
-SAMPLES = Path(__file__).parents[2] / "data/sample"
+SAMPLES = Path(__file__).parents[3] / "data/sample"
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -16,7 +16,7 @@ TIMES_OF_DAY = ("time", "order time", "transaction time", "sale time", "bill tim
 
 
 @dataclass(frozen=True)
-class Match:
+class Fitted:
     feed: Feed
     advice: list[Advice]
     fit: tuple[int, ...]
@@ -42,7 +42,7 @@ def without_column(feed: Feed, fields: Sequence[str], ours: str) -> list[Advice]
     return [*unmapped, *[Advice("", "derive", {ours: "NULL"})] * is_still_read]
 
 
-def _with_likely_columns(feed: Feed, fields: Sequence[str]) -> Match:
+def _with_likely_columns(feed: Feed, fields: Sequence[str]) -> Fitted:
     kind, exact = KINDS[feed.kind], headers_of(feed, fields)
     free = [field for field in fields if field not in exact.values()]
     likely = {} if feed.preset else likely_columns(feed, free, exact)
@@ -58,7 +58,7 @@ def _with_likely_columns(feed: Feed, fields: Sequence[str]) -> Match:
     lacking = len(missing(fields, wider.source))
     score = len(set(headers_of(wider, fields).values())) - 2 * lacking
     fit = (bool(feed.expressions) and not missing(fields, feed.source), score, len(exact))
-    return Match(feed, advice, fit, (*likely,))
+    return Fitted(feed, advice, fit, (*likely,))
 
 
 def preset_feeds(settings: Settings) -> Iterator[Feed]:
@@ -66,7 +66,7 @@ def preset_feeds(settings: Settings) -> Iterator[Feed]:
         yield Settings.model_validate({"currency": settings.currency, "feeds": {name: {"preset": name}}}).feeds[name]
 
 
-def best_match(fields: Sequence[str], settings: Settings, chosen: Feed | None) -> Match:
+def best_match(fields: Sequence[str], settings: Settings, chosen: Feed | None) -> Fitted:
     """A feed that is written for the file wins, then a vendor's preset, then the feed that has most of its columns."""
     matches = [_with_likely_columns(feed, fields) for feed in ([chosen] if chosen else settings.feeds.values())]
     best = max(matches, key=lambda match: match.fit)
@@ -79,5 +79,5 @@ def best_match(fields: Sequence[str], settings: Settings, chosen: Feed | None) -
                 feed = feed.model_copy(update={"name": chosen.name})
             else:
                 finding += f" Put such files in {feed.name}/ under landing."
-            return Match(feed, [Advice(finding, "preset", feed.preset)], ())
+            return Fitted(feed, [Advice(finding, "preset", feed.preset)], ())
     return best

@@ -11,7 +11,7 @@ from retail_lake.bronze.arrivals import within
 from retail_lake.commands.inspection import amounts, currencies, keys, meaning, rejects, values
 from retail_lake.commands.inspection.advice import Advice, as_yaml, followed
 from retail_lake.commands.inspection.lines import Lines
-from retail_lake.commands.inspection.matching import Match, best_match, preset_feeds
+from retail_lake.commands.inspection.matching import Fitted, best_match, preset_feeds
 from retail_lake.commands.inspection.names import OTHER_NAMES, named
 from retail_lake.commands.inspection.sample import Sample, read_header, read_sample
 from retail_lake.config import Feed, Settings, load_settings, located, refuse_unknown
@@ -89,7 +89,7 @@ def _about_layout(lines: Lines) -> Iterator[Advice]:
         yield Advice(f"Lines that do not fit the header would be rejected: {len(broken):,}, first line {broken[0]:,}.")
 
 
-def _checks(match: Match, settings: Settings) -> list[Check]:
+def _checks(match: Fitted, settings: Settings) -> list[Check]:
     """In order: how values are written, what they mean, and what would still be lost."""
     notation = [values.about_date_format, values.about_date_order, values.about_timezone, values.about_decimal_mark]
     losses = [rejects.about_bad_values, rejects.about_damaged_ids, rejects.about_future_dates, rejects.about_totals]
@@ -106,7 +106,7 @@ def _checks(match: Match, settings: Settings) -> list[Check]:
     ]
 
 
-def _examined(match: Match, sample: Sample, settings: Settings) -> tuple[Lines, list[Advice]]:
+def _examined(match: Fitted, sample: Sample, settings: Settings) -> tuple[Lines, list[Advice]]:
     """Each check sees the lines as they would be read with the settings that were found before it."""
     lines, advice = Lines(followed(match.feed, match.advice), sample), [*match.advice]
     for check in _checks(match, settings):
@@ -149,7 +149,7 @@ def _about_a_stranger(sample: Sample, settings: Settings) -> str:
     return f"No feed fits its headers: {headers}. Name one with `--feed`, to see which columns that needs."
 
 
-def _match_and_sample(file: Path, settings: Settings, name: str | None, encoding: str | None) -> tuple[Match, Sample]:
+def _match_and_sample(file: Path, settings: Settings, name: str | None, encoding: str | None) -> tuple[Fitted, Sample]:
     chosen = _chosen(file, settings, name)
     reader = chosen or settings.feeds["web"]
     read_as = _checked_encoding(reader, encoding)

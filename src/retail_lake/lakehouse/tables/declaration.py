@@ -50,14 +50,14 @@ class Table:
     # What one row is.
     grain: str = ""
     # Those that it always has.
-    columns: Mapping[str, Field] = field(default_factory=dict)
+    columns: Mapping[str, Field] = field(default_factory=dict, hash=False)
     # By column, the table whose key it holds.
-    refers_to: Mapping[str, str] = field(default_factory=dict)
+    refers_to: Mapping[str, str] = field(default_factory=dict, hash=False)
     # The table that has a row for each of this one's, and by name SQL whose sum must be the same in both.
     restates: str | None = None
-    sums: Mapping[str, str] = field(default_factory=dict)
+    sums: Mapping[str, str] = field(default_factory=dict, hash=False)
     # By what would be wrong, a query for the rows that show it.
-    never: Mapping[str, str] = field(default_factory=dict)
+    never: Mapping[str, str] = field(default_factory=dict, hash=False)
     # The bare names of its inputs, and the function of them that gives its rows.
     reads: tuple[str, ...] = ()
     transform: Callable[..., DataFrame] | None = None
