@@ -5,7 +5,6 @@ import type { GraphTable } from "../../api/schema";
 type Point = { x: number; y: number };
 
 const HEIGHT = 30;
-const widthOf = (name: string) => Math.max(120, 40 + name.length * 7.5);
 
 /** Level at each point, so that arrows leave and arrive sideways. */
 function curveThrough([first, ...rest]: [Point, ...Point[]]) {
@@ -23,7 +22,8 @@ export function laidOut(tables: GraphTable[]) {
   // By place, since a user's table may be called `constructor`.
   const id = (name: string) => String(tables.findIndex((table) => table.name === name));
   const links = tables.flatMap(({ name, reads }) => reads.map((from) => ({ from, to: name })));
-  for (const { name } of tables) graph.setNode(id(name), { width: widthOf(name), height: HEIGHT });
+  const widest = 40 + 7.5 * Math.max(...tables.map(({ name }) => name.length));
+  for (const { name } of tables) graph.setNode(id(name), { width: widest, height: HEIGHT });
   for (const { from, to } of links) graph.setEdge(id(from), id(to), {});
   layout(graph);
 
@@ -35,7 +35,7 @@ export function laidOut(tables: GraphTable[]) {
     const [start, end] = [box(from), box(to)];
     // Every other point is in a column of tables, where the arrow must keep clear of them.
     const between = (graph.edge(id(from), id(to)).points as Point[]).slice(1, -1).filter((_, place) => place % 2);
-    const passes = between.flatMap(({ x, y }) => [-60, 60].map((side) => ({ x: x + side, y })));
+    const passes = between.flatMap(({ x, y }) => [-0.5, 0.5].map((side) => ({ x: x + side * widest, y })));
     const ends = { x: end.left, y: end.top + HEIGHT / 2 };
     return {
       from,
