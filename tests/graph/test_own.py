@@ -49,6 +49,14 @@ def test_a_wrong_one_is_a_settings_error_with_its_file_and_line(shop, text, said
     assert not shop.lake.exists()
 
 
+@pytest.mark.parametrize("name", ["days.PY", "days.old.py"])
+def test_a_file_that_python_cannot_import_by_its_name_is_named(shop, name):
+    (shop.root / name).write_text("")
+    shop.options["tables"] = shop.root
+    with pytest.raises(SettingsError, match=f"{name}, line 1: rename it"):
+        shop.run()
+
+
 def test_two_files_cannot_declare_one_name_but_one_may_import_the_others(shop):
     with_files(shop, first=marked("a(sales)"), second="from first import a\nfrom .first import a as b\n")
     assert [*own_tables(shop.settings)] == ["a"]

@@ -91,8 +91,8 @@ def load(folder: Path) -> list[OwnTable]:
     if not folder.is_dir():
         raise SettingsError(f"tables: there is no folder {folder}")
     others = (".*", "~*", "test_*", "*_test.py", "conftest.py", "__init__.py")
-    files = [file for file in sorted(folder.glob("*.py")) if not any(map(file.match, others))]
-    if dotted := [file for file in files if "." in file.stem]:
-        raise SettingsError(f"tables: {dotted[0]}, line 1: Python cannot import a name with two dots; rename the file")
+    files = [file for file in sorted(folder.glob("*.[pP][yY]")) if not any(map(file.match, others))]
+    if odd := [file for file in files if "." in file.stem or file.suffix != ".py"]:
+        raise SettingsError(f"tables: {odd[0]}, line 1: rename it; Python imports only names with one dot, before py")
     with _lock, _importable(folder):
         return [table for file in files for table in _tables_in(file, folder)]
