@@ -52,8 +52,12 @@ def declare(shop, source=SOURCE):
     return shop
 
 
+def rows(shop):
+    return {table: sorted(shop.rows(f"SELECT {table}"), key=repr) for table in IN_SQL}
+
+
 def checked_rows(shop):
     """The own tables' rows, each of which is what SQL makes of our tables."""
-    found = {table: sorted(shop.rows(f"SELECT {table}"), key=repr) for table in IN_SQL}
+    found = rows(shop)
     assert found == {table: sorted(shop.rows(sql), key=repr) for table, sql in IN_SQL.items()}
     return found

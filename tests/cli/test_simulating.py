@@ -143,7 +143,7 @@ def test_the_demo_serves_until_ctrl_c():
 
 @pytest.mark.parametrize(
     ("name", "starts"),
-    [("sail", 1), pytest.param("sail", 2, marks=pytest.mark.slow), pytest.param("spark", 1, marks=pytest.mark.slow)],
+    [("sail", 1), pytest.param("sail", 2, marks=pytest.mark.slow), pytest.param("spark", 1, marks=pytest.mark.deploy)],
 )
 def test_live_is_interrupted_and_resumes_and_the_lake_is_true(name, starts):
     settings = load_settings(landing="data/live/landing", lake="data/live/lake", engine=name)

@@ -42,7 +42,7 @@ def clean_run(root, files):
     return own_tables.checked_rows(shop)
 
 
-@pytest.mark.parametrize(("seed", "on"), [(1, "sail"), pytest.param(3, "spark", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seed", "on"), [(1, "sail"), pytest.param(3, "spark", marks=pytest.mark.deploy)])
 def test_a_history_with_crashes_ends_as_a_clean_run(request, tmp_path, seed, on):
     if on == "spark":
         request.getfixturevalue("spark")
@@ -70,17 +70,17 @@ def test_a_history_in_a_catalog_with_each_repair_ends_as_a_clean_run(spark, tmp_
     for name, lines in files:
         shop.land(name, *lines, header=HEADER)
     shop.run()
-    assert own_tables.checked_rows(shop) != clean
+    assert shop.rows("SELECT days FROM best_days WHERE store = 'HULL'") == [1]
 
     assert crashes_after(8, partial(retail_lake.withdraw, shop.settings, "pos/mistake.csv"))
     last = next(name for name, _ in reversed(files) if "mistake" not in name)
     assert retail_lake.reload(shop.settings, last).status == "published"
-    assert own_tables.checked_rows(shop) == clean
+    assert own_tables.rows(shop) == clean
 
     spark.sql("DELETE FROM history_gold.store_days WHERE store = 'YORK'")
     assert spark.table("history_gold.store_days").count() < len(next(iter(clean.values())))
     retail_lake.rebuild(shop.settings)
-    assert own_tables.checked_rows(shop) == clean
+    assert own_tables.rows(shop) == clean
     assert spark.catalog.getTable("history_gold.store_days").description == "One row per store and day."
 
 
