@@ -152,8 +152,13 @@ def test_on_spark_bronze_is_streamed_and_the_rest_merged(on_spark):
         assert next(iter(tables[name].history()))["operation"] == "MERGE"
 
 
-def test_the_engines_give_the_same_tables_alone_and_in_turn(on_spark, on_sail, on_both):
-    assert on_spark.tables() == on_sail.tables() == on_both.tables()
+@pytest.mark.deploy
+def test_the_engines_may_take_turns(on_sail, on_both):
+    assert on_both.tables() == on_sail.tables()
+
+
+def test_the_engines_give_the_same_tables(on_spark, on_sail):
+    assert on_spark.tables() == on_sail.tables()
     for ours, theirs in zip(on_spark.delta_tables().values(), on_sail.delta_tables().values(), strict=True):
         columns = [[(f.name, f.type, f.nullable) for f in table.schema().fields] for table in (ours, theirs)]
         assert columns[0] == columns[1]

@@ -87,6 +87,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 def test_one_that_fails_is_named_and_nothing_is_published(lake):
     before = own_tables.checked_rows(lake)
     lake.land("web/2.csv", sale(5, 5))

@@ -34,7 +34,7 @@ AS_SAVED = {
 @pytest.mark.parametrize(
     ("engine_name", "mode", "runs"),
     [
-        ("sail", "collapse", 3),
+        pytest.param("sail", "collapse", 3, marks=pytest.mark.slow),
         ("sail", "keep", 1),
         pytest.param("spark", "collapse", 2, marks=pytest.mark.deploy),
     ],

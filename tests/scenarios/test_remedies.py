@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+import pytest
+
 import retail_lake
 from retail_lake.audit.remedies import REMEDIES
 from tests.shop import HEADERS, Shop
@@ -89,6 +91,7 @@ def test_every_remedy_is_tried_here():
     assert all("rebuild" in REMEDIES[reason] for reason in SET_AND_REBUILT)
 
 
+@pytest.mark.slow
 def test_mending_a_row_clears_its_reject(tmp_path):
     shop = Shop(tmp_path, feeds=FEEDS)
     land(shop, "monday", [(feed, line) for feed, line, _ in DELIVERED_AGAIN.values()])

@@ -12,6 +12,7 @@ def copy(lived, tmp_path):
     return lived.copy(tmp_path / "copy")
 
 
+@pytest.mark.parametrize("lived", ["sail", pytest.param("spark", marks=pytest.mark.deploy)], indirect=True)
 def test_replay_and_withdraw_leave_what_a_clean_run_would(copy, tmp_path):
     copy.configure("web", date_order="dmy")
     assert retail_lake.replay(copy.settings).feeds["web"].no_longer_rejected == 1

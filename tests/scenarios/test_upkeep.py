@@ -88,6 +88,7 @@ def test_vacuum_spares_the_published_versions_under_an_unfinished_run(copy, on_s
     assert copy.run().feeds["web"].accepted == 2
 
 
+@pytest.mark.slow
 def test_runs_compact_by_themselves(shop, monkeypatch):
     monkeypatch.setattr(upkeep, "MOST_SMALL_FILES", 2)
     for day in range(1, 7):
