@@ -163,6 +163,19 @@ def test_a_sync_uses_the_settings_file_as_it_is_now_and_the_page_of_rejects_foll
     assert not (copy.root / "elsewhere").exists()
 
 
+def test_a_sync_that_is_over_before_its_start_is_answered_is_shown(page, shop, outages):
+    def already_failed(route):
+        answer = route.fetch(method="GET").json()
+        route.fulfill(json=answer | {"sync_id": 1, "state": "failed", "message": "Wrong settings."})
+
+    with serving(shop.settings, port=0) as server:
+        page.route("**/api/admin/sync", already_failed)
+        page.goto(server.url)
+        page.get_by_role("button", name="Sync Data").click()
+        expect(panel(page)).to_contain_text("Wrong settings.")
+        page.unroute_all(behavior="ignoreErrors")
+
+
 def test_files_that_are_not_read_stay_on_the_page_until_they_are(page, copy, outages):
     copy.land("october.csv", "30,A,1,2025-10-20 10:00,100,1,UK,Leeds", header=HEADERS["web"])
     with serving(copy.settings, port=0) as server:

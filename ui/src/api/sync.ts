@@ -21,6 +21,8 @@ export function useSync() {
       // A poll that set out before the sync began would put the old state back.
       await queries.cancelQueries({ queryKey: [PATH] });
       queries.setQueryData([PATH], sync);
+      // One with wrong settings may be over before its start is answered.
+      setFollowed(sync.sync_id);
     },
   });
 
