@@ -9,6 +9,9 @@ from retail_lake.intake import limits
 from retail_lake.lakehouse.session import columns_for, get_session
 from tests.shop import Shop
 
+# As starting Sail does, for the tests that reach another Spark Connect server first.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):

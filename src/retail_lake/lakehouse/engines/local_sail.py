@@ -47,6 +47,8 @@ def _new_server() -> tuple[SparkSession, subprocess.Popen[str]]:
     if not find_spec("pysail"):
         raise LakeError("Sail is not installed. Install Retail Lake with the extra `sail`.")
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    # Or gRPC starts its threads again in each forked child, and now and then aborts it. PySpark forks to start a JVM.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     # In a session of its own, since Sail would take a terminal's Ctrl-C as an order to stop in the middle of a run.
     process = subprocess.Popen(
         [sys.executable, "-P", "-c", SERVER],

@@ -136,7 +136,8 @@ def _launch(conf: SparkConf, log_file: Path, archive: ClassArchive) -> Any:
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
         except PySparkRuntimeError as error:
             jvm.check_java_version()
-            raise LakeError(f"Spark did not start; see {log_file}.") from error
+            last = "".join(log_file.read_text(errors="replace").strip().splitlines()[-1:])
+            raise LakeError(f"Spark did not start; see {log_file}. {last}".strip()) from error
     atexit.register(_stop, gateway, archive)
     return gateway
 
