@@ -77,6 +77,19 @@ def test_a_table_that_is_suddenly_empty_deletes_nothing_unless_told(shop, url):
     assert (report.status, report.alarms) == ("nothing_new", [])
 
 
+def test_only_what_changed_lands_and_the_catalogue_is_that_of_the_whole_table(shop, url):
+    execute(url, "INSERT INTO items (sku, name) VALUES ('A1', 'Twin'), ('c3', 'Box'), ('d4', 'Bag')")
+    shop.run()
+    execute(url, "UPDATE items SET name = 'Big box' WHERE sku = 'c3'", "DELETE FROM items WHERE sku = 'a1'")
+    assert shop.run().feeds["products"].landed == 3  # With the row whose code differs from a1 only in its case.
+    wanted = [("A1", "Twin", False), ("B2", "Lid", False), ("C3", "Big box", False), ("D4", "Bag", False)]
+    assert catalogue(shop) == wanted
+
+    retail_lake.withdraw(shop.settings, "database:products@1")
+    shop.run()
+    assert catalogue(shop) == wanted
+
+
 def test_what_keeps_the_table_from_being_read_is_named(shop, url, monkeypatch):
     def refusal():
         [note] = shop.run().refused_files

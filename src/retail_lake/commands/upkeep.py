@@ -115,6 +115,7 @@ def maintain(
     lake, steps = open_lake(settings, spark), Steps(on_step)
     RunLog.read(lake.tables).last_published(settings.lake)
     with lake.writing():
+        lake.mark_format()
         journal = Journal(lake, "maintain", steps)
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
         before = lake.tables.versions([*table_names(work), RUNS.name])

@@ -20,5 +20,7 @@ ROW_GROUP_ROWS = 128_000
 ROW_GROUP_BYTES = 2**26
 PARQUET_ROWS = 500_000
 
-# One manifest in this many carries the whole ledger.
-SNAPSHOT_EVERY = 50
+# The ledger is saved after this many loads, or after one with this many files.
+CHECKPOINT_LOADS = 50
+CHECKPOINT_FILES = 2_000
+PACK_LOADS = 1_000

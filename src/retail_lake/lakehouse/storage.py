@@ -72,6 +72,15 @@ class Folder:
             if info.is_file
         }
 
+    def names(self) -> list[str]:
+        """Much quicker than `files` on a disk, where it also names folders."""
+        if is_remote(self.uri):
+            return [*self.files()]
+        try:
+            return os.listdir(self.path())  # noqa: PTH208
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
     def create(self) -> None:
         self.filesystem.create_dir(self.path())
 

@@ -5,14 +5,14 @@ tables cannot be read in any other way. So old versions are published again as n
 """
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.store import Tables
 from retail_lake.state import runs
 from retail_lake.state.runs import RunLog
 
-DUE_AFTER = timedelta(days=2)
+DUE_AFTER = runs.OLD_AFTER
 
 
 def renew_if_due(tables: Tables, log: RunLog) -> RunLog:

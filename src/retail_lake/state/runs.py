@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -13,6 +13,9 @@ from retail_lake.lakehouse.tables.store import Tables
 
 Layer = Literal["bronze", "silver", "gold"]
 Status = Literal["published", "partial", "failed", "interrupted"]
+
+RECENT = 100
+OLD_AFTER = timedelta(days=2)
 
 # By name, what each `reads`, its `grain`, and a digest of its `source`.
 OwnTables = dict[str, dict[str, Any]]
@@ -74,13 +77,19 @@ class Run:
 
 @dataclass(frozen=True)
 class RunLog:
-    """Rows are decoded as they are asked for, since a lake that runs every minute has very many."""
+    """The recent runs, the first, the last published and the last old one. A lake that runs every minute has many."""
 
     rows: list[dict[str, Any]]
 
     @classmethod
     def read(cls, tables: Tables) -> "RunLog":
-        return cls(sorted(tables.read_small(RUNS.name), key=lambda row: -row["run_id"]))
+        is_old = f"started_at < TIMESTAMP '{datetime.now(UTC) - OLD_AFTER:%Y-%m-%d %H:%M:%S.%f}'"
+        published = "SELECT max(run_id) FROM {table} WHERE status = 'published'"
+        wanted = (
+            f"run_id = 1 OR run_id > (SELECT max(run_id) FROM {{table}}) - {RECENT:d} "
+            f"OR run_id = ({published}) OR run_id = ({published} AND {is_old})"
+        )
+        return cls(sorted(tables.read_small(RUNS.name, wanted), key=lambda row: -row["run_id"]))
 
     @property
     def next_id(self) -> int:

@@ -1,10 +1,13 @@
-"""A database table as a source of deliveries: each time that it has changed, all of it lands again.
+"""A database table as a source of deliveries: all of it lands once, and then the rows that have changed.
 
-A row that has left the table lands too, with its last values and a flag. So the newest delivery is the whole truth, and
-what is built from the inbox needs no rule but that the later row wins. The table is held in memory, to be compared.
+A row that has left the table lands too, with its last values and a flag. So what is built from the inbox needs no rule
+but that the later row wins. The table is held in memory, to be compared.
 """
 
 import os
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -58,7 +61,10 @@ def take_table(table: DatabaseTable, inbox: Inbox, ledger: Ledger, load: Load) -
         raise RefusedFile(str(error)) from None
     # The copy of a delivery counts only once a manifest lists that delivery.
     copies = inbox.table_copies(table.source.name)
-    last = max((id_ for id_, delivery in ledger.deliveries.items() if delivery.path == table.path), default=None)
+    earlier = [delivery for delivery in ledger.deliveries.values() if delivery.path == table.path]
+    last = max((delivery.id for delivery in earlier), default=None)
+    delivery = builds_on = max(ledger.deliveries | load.manifest.deliveries, default=0) + 1
+    places: Sequence[int] = range(now.num_rows)
     for name in copies.files().keys() - {f"{last}.parquet"}:
         copies.delete(name)
     if last:
@@ -68,15 +74,22 @@ def take_table(table: DatabaseTable, inbox: Inbox, ledger: Ledger, load: Load) -
         if last not in ledger.retired:
             _refuse_losses(table, before, now)
         now = _with_gone_rows(now, before, table.key)
-        if now.equals(before):
+        whole = ledger.deliveries[last].builds_on
+        lacks_some = any(old.id >= (whole or last) and old.id in ledger.retired for old in earlier)
+        # A withdrawal of the last delivery stands until the table changes.
+        if now.equals(before) and (last in ledger.retired or not lacks_some):
             return
-    if now.num_rows:
-        delivery = max(ledger.deliveries | load.manifest.deliveries, default=0) + 1
+        places = range(now.num_rows)
+        if whole and not lacks_some and now.schema == before.schema:
+            builds_on, places = whole, _changed(now, before, table.key)
+    if places:
         copy = pa.BufferOutputStream()
         pq.write_table(now, copy)
         copies.write(f"{delivery}.parquet", copy.getvalue().to_pybytes())
-        rows = load.land(LandingFile(table.path, Stamp(0, 0, 0), table.source), delivery, [_rows(table, now, unknown)])
-        load.manifest.deliveries[delivery] = Delivery(delivery, table.source.name, table.path, rows, mtime_ns=0)
+        file = LandingFile(table.path, Stamp(0, 0, 0), table.source)
+        rows = load.land(file, delivery, [_rows(table, now, places, unknown)])
+        landed = Delivery(delivery, table.source.name, table.path, rows, mtime_ns=0, builds_on=builds_on)
+        load.manifest.deliveries[delivery] = landed
 
 
 def _text(value: object) -> str:
@@ -142,13 +155,32 @@ def _with_gone_rows(now: pa.Table, before: pa.Table, key: str) -> pa.Table:
     return pa.concat_tables([gone.sort_by([(name, "ascending") for name in gone.column_names]), now])
 
 
-def _rows(table: DatabaseTable, copy: pa.Table, unknown: tuple[str, ...]) -> Rows:
+def _likeness(key: str) -> str:
+    """The same for keys that differ only in how they are written."""
+    return re.sub(r"[.,]00?\s*$|\W", "", unicodedata.normalize("NFKC", key)).upper()
+
+
+def _by_likeness(rows: pa.Table, key: str) -> dict[str, list[tuple[object, ...]]]:
+    groups = defaultdict(list)
+    for written, *row in zip(*(column.to_pylist() for column in (rows[key], *rows.columns)), strict=True):
+        groups[_likeness(written)].append(tuple(row))
+    return groups
+
+
+def _changed(now: pa.Table, before: pa.Table, key: str) -> list[int]:
+    """The places of the rows that differ, and of any with a like key, so that the same one wins as in the whole."""
+    old, new = _by_likeness(before, key), _by_likeness(now, key)
+    likenesses = map(_likeness, now[key].to_pylist())
+    return [place for place, likeness in enumerate(likenesses) if new[likeness] != old.get(likeness)]
+
+
+def _rows(table: DatabaseTable, copy: pa.Table, places: Sequence[int], unknown: tuple[str, ...]) -> Rows:
     import pyarrow.compute as pc
 
-    values = {name: copy[name].combine_chunks() for name in copy.column_names}
+    values = {name: copy[name].take(arrays.integers(places)).combine_chunks() for name in copy.column_names}
     values[table.deleted] = pc.if_else(values.pop(GONE), "true", values.get(table.deleted, ""))
     columns = {name: position for position, name in enumerate(values) if not name.startswith(EXTRA)}
     extras = {name[1:]: position for position, name in enumerate(values) if name.startswith(EXTRA)}
     header = Header(tuple(values), columns, extras, unknown)
     # In text that is split on commas, as here, a point in a number is a decimal point.
-    return Rows(header, ",", dict(enumerate(values.values())), arrays.counting(1, copy.num_rows))
+    return Rows(header, ",", dict(enumerate(values.values())), arrays.integers(place + 1 for place in places))

@@ -1,6 +1,5 @@
 """The inbox: a folder of Parquet for each source, and the manifests that commit it. It has one writer at a time."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -8,43 +7,32 @@ from datetime import UTC, datetime
 import pyarrow as pa
 from pyarrow import fs
 
-from retail_lake.intake import limits
 from retail_lake.intake.inbox.ledger import Ledger, Manifest, Notes
-from retail_lake.intake.inbox.manifest_json import Stored, decode, encode
+from retail_lake.intake.inbox.manifests import Manifests
 from retail_lake.intake.inbox.parquet import PLACE, inbox_schema, load_of
 from retail_lake.intake.source import Source
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.storage import Folder
 
 _MANIFESTS = "_manifests"
-_MANIFEST_NAME = re.compile(r"(\d+)\.json")
 
 
 class Inbox:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self._manifests = folder / _MANIFESTS
+        self._manifests = Manifests(folder / _MANIFESTS)
 
     def ledger(self) -> Ledger:
         """The fold of all manifests."""
-        ledger, newer = Ledger(), []
-        for stored in self._newest_first(above=0):
-            newer.append(stored.manifest)
-            if stored.snapshot:
-                ledger = stored.snapshot
-                break
-        for manifest in reversed(newer):
-            ledger.apply(manifest)
-        return ledger
+        return self._manifests.ledger()
 
     def manifests(self, above: int) -> list[Manifest]:
         """The committed loads with a higher id, in order."""
-        return [stored.manifest for stored in self._newest_first(above)][::-1]
+        return self._manifests.above(above)
 
     def manifest(self, load: int) -> Manifest | None:
         """None if that load was not committed here."""
-        name = f"{load:010}.json"
-        stored = decode(self._manifests.read(name)) if self._manifests.exists(name) else None
+        stored = self._manifests.stored(load)
         return stored.manifest if stored else None
 
     def data(self, source: str) -> Folder:
@@ -52,7 +40,7 @@ class Inbox:
 
     def table_copies(self, source: str) -> Folder:
         """What a source's database table last held. It is intake's state, like the manifests beside it."""
-        return self._manifests / "tables" / source
+        return self.folder / _MANIFESTS / "tables" / source
 
     def schema(self, ledger: Ledger, source: Source) -> pa.Schema:
         """Covers every Parquet file of the source. A file lacks the extra columns that came after it."""
@@ -80,8 +68,9 @@ class Inbox:
         return manifest
 
     def clean(self, through_load: int) -> int:
-        """Deletes the Parquet of the loads up to `through_load`, and counts the files. Manifests stay."""
+        """Deletes the Parquet of the loads up to `through_load`, and counts the files. Manifests are packed."""
         with self.writing():
+            self._manifests.tidy()
             return self._delete([path for path, load in self._parquet() if load <= through_load])
 
     def discard_uncommitted(self, ledger: Ledger) -> None:
@@ -89,13 +78,11 @@ class Inbox:
         self._delete([path for path, load in self._parquet() if load > ledger.load])
 
     def next_load(self) -> int:
-        return max(self._names(), default=0) + 1
+        return self._manifests.next_load()
 
     def commit(self, manifest: Manifest, ledger: Ledger) -> None:
         """`ledger` is the one before this load."""
-        is_due = manifest.load // limits.SNAPSHOT_EVERY > ledger.load // limits.SNAPSHOT_EVERY
-        content = encode(Stored(manifest, ledger.load, ledger if is_due else None))
-        self._manifests.write(f"{manifest.load:010}.json", content)
+        self._manifests.commit(manifest, ledger.load)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -106,30 +93,11 @@ class Inbox:
                 f"Cannot write the inbox {self.folder.uri}: {error}. Check free space and permissions, then run again."
             ) from error
 
-    def _names(self) -> dict[int, str]:
-        return {int(match[1]): name for name in self._manifests.files() if (match := _MANIFEST_NAME.fullmatch(name))}
-
-    def _newest_first(self, above: int) -> Iterator[Stored]:
-        names = self._names()
-        newest = (decode(self._manifests.read(names[load])) for load in sorted(names, reverse=True) if load > above)
-        stored = next(filter(None, newest), None)
-        while stored:
-            yield stored
-            load = stored.previous
-            if load <= above:
-                return
-            stored = decode(self._manifests.read(names[load])) if load in names else None
-            if stored is None:
-                raise LakeError(
-                    f"The manifest of load {load} in {self._manifests.uri} is missing or damaged, and later loads "
-                    "build on it. Restore it from a backup, or load the landing files into a new lake."
-                )
-
     def _parquet(self) -> Iterator[tuple[str, int]]:
         selector = fs.FileSelector(self.folder.path(), allow_not_found=True)
         for entry in self.folder.filesystem.get_file_info(selector):
             if entry.type == fs.FileType.Directory and entry.base_name != _MANIFESTS:
-                for name in self.data(entry.base_name).files():
+                for name in self.data(entry.base_name).names():
                     if load := load_of(name):
                         yield f"{entry.base_name}/{name}", load
 

@@ -1,6 +1,7 @@
 """Intake's state: a manifest for each load, and the ledger that they add up to."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from operator import attrgetter
@@ -25,7 +26,7 @@ class Fingerprint(NamedTuple):
     digest: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Bookmark:
     """A place in a file's content, with all that it takes to read on from there."""
 
@@ -56,7 +57,7 @@ class Bookmark:
         return Fingerprint(self.size, self.digest)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Delivery:
     """One file's content, however many loads read it as it grew."""
 
@@ -80,6 +81,8 @@ class Delivery:
     """What is left of `end` once another delivery has taken over."""
     stands_for: int | None = None
     """The delivery whose place this one has, having been read again for it."""
+    builds_on: int | None = None
+    """Of a database's table: the last delivery that held all of it. Those since hold only what changed."""
 
     @property
     def content(self) -> Fingerprint | None:
@@ -94,7 +97,7 @@ class Delivery:
         return replace(bare, path=path, superseded=self.content)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FileState:
     source: str
     stamp: Stamp
@@ -158,6 +161,10 @@ class Ledger:
     def newest_by_path(self) -> dict[str, Delivery]:
         return {delivery.path: delivery for delivery in sorted(self.deliveries.values(), key=attrgetter("order"))}
 
+    def copy(self) -> "Ledger":
+        """One that `apply` can change alone."""
+        return Ledger(**{name: copy(held) for name, held in vars(self).items()})
+
     def apply(self, manifest: Manifest) -> None:
         self.load = manifest.load
         for source, rows in manifest.rows.items():
@@ -171,7 +178,7 @@ class Ledger:
         self.present_columns |= manifest.present_columns
         self.retired.update(manifest.retired)
         for id_, cut in manifest.retired_rows.items():
-            self.retired_rows.setdefault(id_, []).extend(cut)
+            self.retired_rows[id_] = [*self.retired_rows.get(id_, ()), *cut]
         for topic, patch in manifest.notes.items():
             merged = {**self.notes.get(topic, {}), **patch}
             self.notes[topic] = {key: value for key, value in merged.items() if value is not None}

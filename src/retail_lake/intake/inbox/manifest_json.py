@@ -1,6 +1,7 @@
 """A manifest as it is stored."""
 
 import json
+from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,12 +12,13 @@ class Stored(NamedTuple):
     manifest: Manifest
     previous: int
     """The load committed before this one. It tells a lost manifest from one that was never committed."""
-    snapshot: Ledger | None
-    """The ledger up to `previous`."""
+    snapshot: Ledger | None = None
+    """The ledger up to `previous`, which format 1 kept in every fiftieth manifest."""
 
 
-def encode(stored: Stored) -> bytes:
-    return json.dumps(stored._asdict(), default=_plain, separators=(",", ":")).encode()
+def encode(value: Stored | Ledger) -> bytes:
+    plain = value._asdict() if isinstance(value, Stored) else value
+    return json.dumps(plain, default=_plain, separators=(",", ":")).encode()
 
 
 def _plain(value: object) -> object:
@@ -24,7 +26,8 @@ def _plain(value: object) -> object:
         return value.isoformat()
     if isinstance(value, Bookmark | Delivery | FileState):
         # There are some of these for each file, so what they have by default is left out.
-        return {name: held for name, held in vars(value).items() if held != getattr(type(value), name, ...)}
+        held = ((field, getattr(value, field.name)) for field in fields(value))
+        return {field.name: one for field, one in held if one != field.default}
     return sorted(value) if isinstance(value, set) else vars(value)
 
 
@@ -34,7 +37,7 @@ def decode(content: bytes) -> Stored | None:
         data = json.loads(content)
     except ValueError:
         return None
-    return Stored(_manifest(data["manifest"]), data["previous"], data["snapshot"] and _ledger(data["snapshot"]))
+    return Stored(_manifest(data["manifest"]), data["previous"], data["snapshot"] and ledger(data["snapshot"]))
 
 
 def _manifest(data: dict[str, Any]) -> Manifest:
@@ -42,7 +45,7 @@ def _manifest(data: dict[str, Any]) -> Manifest:
     return Manifest(**data | _file_state(data))
 
 
-def _ledger(data: dict[str, Any]) -> Ledger:
+def ledger(data: dict[str, Any]) -> Ledger:
     data["last_landed_at"] = {source: datetime.fromisoformat(time) for source, time in data["last_landed_at"].items()}
     data["retired"] = set(data["retired"])
     return Ledger(**data | _file_state(data))

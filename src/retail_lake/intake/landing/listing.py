@@ -5,14 +5,14 @@ import re
 import stat
 import time
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pyarrow import fs
 
 from retail_lake.intake import limits
 from retail_lake.intake.inbox.ledger import Stamp
-from retail_lake.intake.landing.globs import matches, may_lead_to_match
+from retail_lake.intake.landing.globs import matcher, may_lead_to_match
 from retail_lake.intake.refusal import FileNote, unreadable
 from retail_lake.intake.source import Source
 from retail_lake.lakehouse.errors import LakeError
@@ -23,8 +23,7 @@ _NOT_DATA = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class LandingFile:
+class LandingFile(NamedTuple):
     path: str
     stamp: Stamp
     source: Source
@@ -40,6 +39,7 @@ class Landing:
         self.skipped: list[FileNote] = []
         self._ignore = {entry.strip("/") for entry in ignore}
         self._sources = sources
+        self._routes = [(source, matcher(source.paths)) for source in sources]
         for path, stamp in self._list():
             self._route(path, stamp)
         self.files.sort(key=lambda file: (file.stamp.mtime_ns, file.path))
@@ -65,7 +65,7 @@ class Landing:
         return bool(now and now.size == file.stamp.size and abs(now.mtime_ns - file.stamp.mtime_ns) <= tolerance_ns)
 
     def _route(self, path: str, stamp: Stamp) -> None:
-        sources = [source for source in self._sources if any(matches(path, glob) for glob in source.paths)]
+        sources = [source for source, is_its in self._routes if is_its(path)]
         if len(sources) == 1:
             self.files.append(LandingFile(path, stamp, sources[0]))
         elif sources:
@@ -101,17 +101,19 @@ class Landing:
         real = directory.resolve()
         if real in above:
             return  # A link to a folder that is already being listed.
-        for entry in directory.iterdir():
-            path = prefix + entry.name
-            if self._is_passed_over(path):
+        with os.scandir(directory) as entries:
+            names = [(entry.name, entry.path) for entry in entries]
+        for name, whole in names:
+            path = prefix + name
+            if path in self._ignore or _NOT_DATA.fullmatch(name):
                 continue
-            if (printable := os.fsencode(path).decode(errors="replace")) != path:
+            if not path.isascii() and (printable := os.fsencode(path).decode(errors="replace")) != path:
                 self._note_unusable(printable, "has a name that is not UTF-8; rename it")
                 continue
             try:
-                status = entry.stat()
+                status = os.stat(whole)  # noqa: PTH116
                 if stat.S_ISDIR(status.st_mode):
-                    yield from self._walk(entry, f"{path}/", above | {real})
+                    yield from self._walk(Path(whole), f"{path}/", above | {real})
                 elif stat.S_ISREG(status.st_mode):
                     yield path, _local_stamp(status)
                 else:

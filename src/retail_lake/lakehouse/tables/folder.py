@@ -57,7 +57,7 @@ class FolderTables(Tables):
         return f"delta.{quoted(self._for_engine(name))}"
 
     def version(self, name: str) -> int | None:
-        log = (self.files / name / "_delta_log").files()
+        log = (self.files / name / "_delta_log").names()
         return max((int(file[:20]) for file in log if re.fullmatch(r"\d{20}\.json", file)), default=None)
 
     def read(self, name: str, version: int | None = None) -> DataFrame:
@@ -113,12 +113,13 @@ class FolderTables(Tables):
 
         self.open(name).alter.add_columns([Field.from_json(field.json()) for field in fields])
 
-    def read_small(self, name: str) -> list[dict[str, Any]]:
+    def read_small(self, name: str, where: str = "true") -> list[dict[str, Any]]:
         if self.version(name) is None:
             return []
         from deltalake import QueryBuilder
 
-        rows = QueryBuilder().register("small", self.open(name)).execute("SELECT * FROM small").read_all()
+        query = f"SELECT * FROM small WHERE {where}".replace("{table}", "small")
+        rows = QueryBuilder().register("small", self.open(name)).execute(query).read_all()
         columns = [rows[column].to_pylist() for column in rows.column_names]
         return [dict(zip(rows.column_names, values, strict=True)) for values in zip(*columns, strict=True)]
 

@@ -123,9 +123,10 @@ class Tables(ABC):
         columns = ", ".join(f"{quoted(field.name)} {field.dataType.simpleString()}" for field in fields)
         self.spark.sql(f"ALTER TABLE {self.sql_name(name)} ADD COLUMNS ({columns})")
 
-    def read_small(self, name: str) -> list[dict[str, Any]]:
-        """All rows of a table that fits in memory, such as a log; none if it does not exist."""
-        return list(self.read(name).toArrow().to_pylist()) if self.exists(name) else []
+    def read_small(self, name: str, where: str = "true") -> list[dict[str, Any]]:
+        """Few enough rows to fit in memory; none if the table does not exist. `where` may call it `{table}`."""
+        query = f"SELECT * FROM {{table}} WHERE {where}".replace("{table}", self.sql_name(name))
+        return list(self.spark.sql(query).toArrow().to_pylist()) if self.exists(name) else []
 
     def append_small(self, table: Table, rows: pa.Table) -> None:
         self.write(table, self.spark.createDataFrame(rows), "append")
