@@ -4,6 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+from calls import counts
+
 
 def duckdb(landing, lake):
     from duckdb_script import Script
@@ -41,6 +43,7 @@ if __name__ == "__main__":
         steps = (
             ours(*folders, name) if name in ("spark", "sail") else {"duckdb": duckdb, "stock": stock}[name](*folders)
         )
-        print("steps", json.dumps(steps), flush=True)
+        print("steps", json.dumps([steps, counts]), flush=True)
+        counts.clear()
         if not sys.stdin.readline():
             break

@@ -18,11 +18,17 @@ class Measured:
     seconds: float
     peak_bytes: int = 0
     steps: dict[str, float] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=dict)
+
+
+def commits_in(lake):
+    return set(lake.glob("*/*/_delta_log/*[0-9].json"))
 
 
 class Contender:
     def __init__(self, name, landing, lake, variables):
         self._log = lake.with_suffix(".log")
+        self._lake, self._commits = lake, commits_in(lake)
         self._peak, self._started = 0, time.perf_counter()
         with self._log.open("a") as log:
             self._process = psutil.Popen(
@@ -45,7 +51,11 @@ class Contender:
     def first_run(self):
         for line in self._process.stdout:
             if line.startswith("steps "):
-                return Measured(time.perf_counter() - self._started, self._peak, json.loads(line[6:]))
+                seconds, (steps, counts) = time.perf_counter() - self._started, json.loads(line[6:])
+                before, self._commits = self._commits, commits_in(self._lake)
+                new = self._commits - before
+                counts |= {"commits": len(new), "tables changed": len({commit.parent for commit in new})}
+                return Measured(seconds, self._peak, steps, counts)
         raise SystemExit(f"The contender failed:\n{self._log.read_text()[-3000:]}")
 
     def next_run(self):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -73,7 +74,18 @@ def race(name, states, folder):
     results[COLD].seconds += contender.stop()
     if name != "stock":
         results[IDLE] = start().only_run()
-    return results, totals(lake)
+    found = totals(lake)
+    shutil.rmtree(folder / name)
+    return results, found
+
+
+def median(races):
+    """For each stage the run of middling length, with the highest memory of them all."""
+    by_stage = {stage: sorted((one[stage] for one in races), key=lambda m: m.seconds) for stage in races[0]}
+    return {
+        stage: replace(runs[len(runs) // 2], peak_bytes=max(run.peak_bytes for run in runs))
+        for stage, runs in by_stage.items()
+    }
 
 
 def totals(lake):
@@ -85,6 +97,8 @@ def show(name, results):
     table = Table(name, *results)
     for step in dict.fromkeys(step for measured in results.values() for step in measured.steps):
         table.add_row(step, *[f"{m.steps[step]:.2f}" if step in m.steps else "" for m in results.values()])
+    for name in dict.fromkeys(name for measured in results.values() for name in measured.counts):
+        table.add_row(name, *[str(m.counts.get(name, 0)) for m in results.values()], style="italic")
     table.add_row("seconds in all", *[f"{m.seconds:.2f}" for m in results.values()], style="bold")
     table.add_row("peak GB", *[f"{m.peak_bytes / 1e9:.1f}" for m in results.values()], style="bold")
     console.print(table)
@@ -94,14 +108,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000], help="one or more sizes of history")
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=CONTENDERS)
+    parser.add_argument("--times", type=int, default=3, help="how many runs each figure is the median of")
     options = parser.parse_args()
     seconds = {}
     for rows in options.rows:
         console.rule(f"{rows:,} rows")
         with tempfile.TemporaryDirectory() as name:
             states, found = list(deliveries(Path(name), rows)), {}
-            for contender in options.only:
+            races = {contender: [] for contender in options.only}
+            for contender in [*options.only] * options.times:  # In turn, so that a slow spell falls on all alike.
                 results, found[contender] = race(contender, states, Path(name))
+                races[contender].append(results)
+            for contender in options.only:
+                results = median(races[contender])
                 show(contender, results)
                 seconds[contender, rows] = {stage: measured.seconds for stage, measured in results.items()}
         if any(totals != found[options.only[0]] for totals in found.values()):

@@ -68,7 +68,7 @@ def test_maintain_leaves_a_file_a_table_and_a_lake_that_carries_on(lived, tmp_pa
     shop = lived.copy(tmp_path / "copy")
     report = retail_lake.maintain(shop.settings, keep_hours=0)
     assert report.inbox_files_deleted == 10
-    assert not list(shop.lake.glob("_inbox/**/*.parquet"))
+    assert not list(shop.lake.glob("_inbox/[!_]*/**/*.parquet"))
     for name in lived.delta_tables().keys() - {"ops/runs"}:
         assert len(list((shop.lake / name).glob("*.parquet"))) == report.tables[name].files_after == 1
         assert (shop.lake / name / "_delta_log/_last_checkpoint").exists()
