@@ -23,6 +23,7 @@ from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.spark import SparkSession
 from retail_lake.lakehouse.steps import OnStep, Steps
@@ -53,9 +54,11 @@ def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer 
         work = _plan(lake, journal, own)
         if _is_due(work, journal.log, only):
             journal.begin(work, report)
-            with columns_for(steps.run("start", partial(lake.tables.start, work.is_small))):
-                _build(lake, work, own, steps, only)
-                audited = _audit(lake, work, steps, only)
+            spark = steps.run("start", partial(lake.tables.start, work.is_small))
+            with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
+                merger = Merger(lake.tables, scratch)
+                _build(lake, work, own, merger, steps, only)
+                audited = _audit(lake, work, merger.search, steps, only)
             report.add_audit(audited)
             _remark(report, lake, work)
             journal.publish(work, report, audited)
@@ -100,20 +103,21 @@ def _is_due(work: Work, log: RunLog, only: Layer | None) -> bool:
     return work.is_due
 
 
-def _build(lake: Lake, work: Work, own: Mapping[str, OwnTable], steps: Steps, only: Layer | None) -> None:
+def _build(
+    lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, only: Layer | None
+) -> None:
     if only == "silver" and not bronze.is_up_to_date(lake, work):
         raise LakeError("Bronze lacks some of the rows that intake took. Run `--only bronze` first.")
-    with Scratch(lake.tables.files / "_scratch") as scratch:
-        build(lake, work, own, Merger(lake.tables, scratch), steps, (only,) if only else get_args(Layer))
+    build(lake, work, own, merger, steps, (only,) if only else get_args(Layer))
     if only in (None, "gold"):
         steps.run("compact", lambda: lake.upkeep.compact_crowded([*table_names(work), RUNS.name]))
         keep_views(lake, table_names(work), work.ledger.notes["rules"], steps)
 
 
-def _audit(lake: Lake, work: Work, steps: Steps, only: Layer | None) -> Audited:
+def _audit(lake: Lake, work: Work, search: Search, steps: Steps, only: Layer | None) -> Audited:
     if only == "bronze":
         return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
-    return steps.run("audit", lambda: audit(lake, work, with_gold=only != "silver"))
+    return steps.run("audit", lambda: audit(lake, work, search, with_gold=only != "silver"))
 
 
 def _remark(report: RunReport, lake: Lake, work: Work) -> None:

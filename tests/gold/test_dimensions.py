@@ -24,15 +24,15 @@ def test_a_customer_has_a_version_for_each_place_and_nobody_has_none(spark):
     )
 
 
-def test_only_facts_on_the_wrong_version_are_stale(spark):
+def test_a_fact_is_given_the_version_of_its_time(spark):
     columns = "person_key long, sold_at timestamp, customer_key long"
-    facts = [(7, "2026-01-01", 1), *[(7, "2026-01-02", 1)] * 2, (8, "2026-01-02", 5), (9, "2026-01-09", 5)]
+    facts = [(7, "2026-01-01", 1), (7, "2026-01-02", 1), (9, "2026-01-09", 5)]
     versions = [(7, 1, "2026-01-01", "2026-01-02"), (7, 2, "2026-01-02", None), (9, 3, "2026-01-01", None)]
-    stale = dim_customer.stale_keys(
+    found = dim_customer.rekeyed(
         frame(spark, columns, *facts),
         frame(spark, "person_key long, customer_key long, valid_from timestamp, valid_to timestamp", *versions),
     )
-    assert_rows(stale, columns, (7, "2026-01-02", 2), (9, "2026-01-09", 3))
+    assert_rows(found, columns, (7, "2026-01-01", 1), (7, "2026-01-02", 2), (9, "2026-01-09", 3))
 
 
 def test_a_products_name_is_the_catalogues_else_the_warehouses_else_its_latest_sales(spark):

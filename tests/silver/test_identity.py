@@ -34,8 +34,9 @@ def test_each_row_of_a_record_is_kept_or_has_its_reason(spark):
         *[(1, "own_id", "A", 1, "1", "replaced"), (1, "own_id", "A", 1, "2", KEPT), (2, "own_id", "B", 1, "1", KEPT)],
     ]
     judged = assert_judged(spark, cases)
-    assert_rows(outcomes.rejects(judged, SALES), "line long, reasons array<string>", (13, ["invalid_quantity"]))
-    assert outcomes.duplicates(judged, SALES).count() == 7
+    rejects, duplicates = map(outcomes.set_aside(judged, SALES).where, outcomes.HOLDS.values())
+    assert_rows(rejects, "line long, reasons array<string>", (13, ["invalid_quantity"]))
+    assert duplicates.count() == 7
     twice = outcomes.accepted(judged, SALES).where("invoice_id = 'TWICE'")
     assert_rows(twice, "quantity money, line_seq int", (1, 1), (2, 2))
 

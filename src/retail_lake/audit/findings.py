@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from retail_lake.audit import replacements
-from retail_lake.audit.counts import FeedCounts
+from retail_lake.audit.counts import Ask, FeedCounts, asking
 from retail_lake.config import Feed
-from retail_lake.lakehouse.readers import reader_for
-from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.records import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
 from retail_lake.state.lake import Lake
@@ -29,29 +28,29 @@ def _names(feeds: list[Feed]) -> str:
     return ", ".join(f"'{feed.name}'" for feed in feeds)
 
 
-def _changed_days(reader: Reader, feeds: list[Feed], above_load: int) -> Iterator[str]:
+def _changed_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterator[str]:
     """Of feeds that were given no zone."""
     if not (feeds := [feed for feed in feeds if "timezone" not in feed.model_fields_set and feed.kind != "products"]):
         return
     counts = [
-        f"SELECT feed, count(*) AS moved FROM silver.{table.bare_name} "
+        f"SELECT feed, count(*) AS moved FROM {table.bare_name} "
         f"WHERE _changed_day AND load_id > {above_load:d} AND feed IN ({_names(feeds)}) GROUP BY feed"
         for table in silver_tables()
         if table.times
     ]
-    for row in reader.rows(" UNION ALL ".join(counts) + " ORDER BY feed"):
+    for row in ask(" UNION ALL ".join(counts) + " ORDER BY feed"):
         yield (
             f"{row['feed']}: {row['moved']:,} of the rows changed day when their times were moved to UTC. "
             "Set the feed's `timezone` to the shop's, and rebuild."
         )
 
 
-def _bills_on_many_days(reader: Reader, feeds: list[Feed], above_load: int) -> Iterator[str]:
+def _bills_on_many_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterator[str]:
     """With no LineID such bills replace nothing, but they would count as one order and share its discount."""
     if not (tills := [feed for feed in feeds if feed.kind == "pos" and feed.invoice_scope != "store_day"]):
         return
-    lines = f"FROM silver.sales WHERE feed IN ({_names(tills)}) AND NOT is_return"
-    found = reader.rows(f"""
+    lines = f"FROM sales WHERE feed IN ({_names(tills)}) AND NOT is_return"
+    found = ask(f"""
         SELECT feed, currency, count(*) AS bills, sum(worth) AS worth, min(invoice_id) AS example
         FROM (
             SELECT feed, invoice_id, min(currency) AS currency, sum(amount) AS worth
@@ -69,9 +68,11 @@ def _bills_on_many_days(reader: Reader, feeds: list[Feed], above_load: int) -> I
         )
 
 
-def _restated(lake: Lake, work: Work, reader: Reader) -> str:
+def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
     total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM fact_sales"
-    [[was], [now]] = reader_for(lake.tables, {SALES: work.published_versions[SALES]}).rows(total), reader.rows(total)
+    [[was], [now]] = (
+        search.rows(total, fact_sales=Stored(SALES, at)) for at in (work.published_versions[SALES], version)
+    )
     return (
         f"The lake was restated from bronze under version {RULES_VERSION} of the rules. Net revenue was "
         f"{was['revenue']:,.2f} and, with any new rows, is {now['revenue']:,.2f} {lake.settings.currency}. "
@@ -80,7 +81,13 @@ def _restated(lake: Lake, work: Work, reader: Reader) -> str:
 
 
 def findings(
-    lake: Lake, work: Work, reader: Reader, judged: Mapping[str, FeedCounts], *, has_past: bool = True
+    lake: Lake,
+    work: Work,
+    search: Search,
+    versions: Mapping[str, int],
+    judged: Mapping[str, FeedCounts],
+    *,
+    has_past: bool = True,
 ) -> Findings:
     """`judged` counts the rows that the run worked on. Without `has_past`, the published run can no longer be read."""
     found = Findings()
@@ -89,14 +96,16 @@ def findings(
     above_load = 0 if work.is_everything else work.published_load
     has_past = has_past and bool(work.published_versions)
     if work.is_upgrade and has_past:
-        found.notes.append(_restated(lake, work, reader))
+        found.notes.append(_restated(lake, work, search, versions[SALES]))
     is_comparable = has_past and not work.is_upgrade
-    before = reader_for(lake.tables, {DUPLICATES: work.published_versions[DUPLICATES]}) if is_comparable else None
-    moved = replacements.newly_moved(reader, before)
+    moved = replacements.newly_moved(
+        search, versions[DUPLICATES], work.published_versions[DUPLICATES] if is_comparable else None
+    )
+    ask = asking(search, {name: Stored(name, version) for name, version in versions.items()})
     for feed in feeds:
         notes, alarms = replacements.findings(moved, feed, judged[feed.name])
         found.notes += notes
         found.alarms += alarms
-    found.notes += _changed_days(reader, with_rows, above_load)
-    found.alarms += _bills_on_many_days(reader, with_rows, 0 if work.is_upgrade else work.published_load)
+    found.notes += _changed_days(ask, with_rows, above_load)
+    found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)
     return found

@@ -102,17 +102,17 @@ class Journal:
         try:
             if not self._has_row and (work or not isinstance(error, LakeError)):
                 status: Status = "failed" if is_failure(error) else "interrupted"
-                self._record(status, work or self.work(), report, {}, one_line(error))
+                self._record(status, work or self.work(), report, Audited({}, {}), one_line(error))
             self._lake.tables.files.delete(RUNNING.name)
         except Exception as second:  # A full disk fails both, and the first error says more.
             error.add_note(f"The failure could not be logged: {one_line(second)}")
 
     def publish(self, work: Work, report: RunReport, audited: Audited) -> None:
         """Of a run of bronze or silver alone, it only records that the layer is built."""
-        self._record("published" if self._layer == "gold" else "partial", work, report, audited.versions)
+        self._record("published" if self._layer == "gold" else "partial", work, report, audited)
 
     def _record(
-        self, status: Status, work: Work, report: RunReport, versions: dict[str, int], error: str | None = None
+        self, status: Status, work: Work, report: RunReport, audited: Audited, error: str | None = None
     ) -> None:
         row = Run(
             run_id=self.log.next_id,
@@ -124,7 +124,7 @@ class Journal:
             finished_at=datetime.now(UTC),
             through_load=work.ledger.load,
             error=error,
-            versions=versions,
+            versions=audited.versions,
             counts=to_jsonable_python({feed: c for feed, c in report.feeds.items() if c != FeedCounts()}),
             timings=dict(self._steps.seconds),
             refused_files=[*map(asdict, report.refused_files)],
@@ -132,6 +132,7 @@ class Journal:
             own_tables=work.own_tables,
             alarms=report.alarms,
             notes=report.notes,
+            tally=to_jsonable_python(audited.tally.groups),
         )
         runs.record(self._lake.tables, row)
         report.status, report.run_id, self._has_row = status, row.run_id, True

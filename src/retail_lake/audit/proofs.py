@@ -1,10 +1,11 @@
 """The checks that a run must pass to be published."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 
-from retail_lake.audit.counts import FeedCounts
+from retail_lake.audit.counts import Ask, FeedCounts
 from retail_lake.graph.declared import gold_tables
-from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.declaration import dotted
 
 
@@ -20,14 +21,21 @@ def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str
             )
 
 
-def gold_against_silver(reader: Reader) -> Iterator[str]:
+def gold_against_silver(ask: Ask, less: Ask | None = None) -> Iterator[str]:
+    """With `less`, of the rows that a change brought, less those that it took away."""
     for table in (table for table in gold_tables() if table.restates):
         fact, source = dotted(table.name), f"silver.{table.restates}"
         measures = ", ".join(["count(*) AS row_count", *(f"sum({sql}) AS {name}" for name, sql in table.sums.items())])
-        selects = [f"SELECT '{name}' AS name, feed, {measures} FROM {name} GROUP BY feed" for name in (fact, source)]
-        totals = {(row["name"], row["feed"]): row for row in reader.rows(" UNION ALL ".join(selects))}
-        for feed in sorted({feed for _, feed in totals}):
+        names = {fact: table.bare_name, source: table.restates}
+        selects = [
+            f"SELECT '{name}' AS name, feed, {measures} FROM {bare} GROUP BY feed" for name, bare in names.items()
+        ]
+        totals: dict[tuple[str, str, str], Decimal] = defaultdict(Decimal)
+        for sign, answer in ((1, ask), (-1, less)):
+            for row in answer(" UNION ALL ".join(selects)) if answer else ():
+                for measure in ("row_count", *table.sums):
+                    totals[row["name"], row["feed"], measure] += sign * (row[measure] or 0)
+        for feed in sorted({feed for _, feed, _ in totals}):
             for measure in ("row_count", *table.sums):
-                gold, silver = (totals.get((name, feed), {}).get(measure, 0) for name in (fact, source))
-                if gold != silver:
+                if (gold := totals[fact, feed, measure]) != (silver := totals[source, feed, measure]):
                     yield f"{feed}: {measure} is {gold} in {fact}, but {silver} in {source}"

@@ -1,23 +1,26 @@
 """Auditing a run's tables, and reading the tables of the last run that passed."""
 
 import logging
-from copy import deepcopy
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from retail_lake.audit.counts import FeedCounts, count_rows, moved_rows
+from retail_lake.audit.counts import Ask, FeedCounts, Tally, asking, moved_rows
 from retail_lake.audit.findings import Findings, findings
 from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
 from retail_lake.graph.declared import our_tables
-from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers import reader_for
-from retail_lake.lakehouse.readers.query import Reader, VersionExpired
+from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import RUNS, RunLog
 from retail_lake.state.work import Work
 
 logger = logging.getLogger(__name__)
+# All rows, and the run's new ones.
+Counted = tuple[Tally, Tally]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Audited:
     counts: dict[str, FeedCounts]
     totals: dict[str, FeedCounts] = field(default_factory=dict)
     findings: Findings = field(default_factory=Findings)
+    # What `totals` are made of, for the next run to start from.
+    tally: Tally = field(default_factory=lambda: Tally([]))
 
 
 def table_names(work: Work) -> list[str]:
@@ -34,9 +39,9 @@ def table_names(work: Work) -> list[str]:
     return [*(table.name for table in our_tables(work.ledger.rows)), *work.own_tables]
 
 
-def _with_earlier_rows(counts: dict[str, FeedCounts], lake: Lake, work: Work, versions: dict[str, int]) -> None:
+def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work, versions: dict[str, int]) -> None:
     """Add what the run did to the rows of earlier runs."""
-    moved = partial(moved_rows, lake.tables, work.published_load)
+    moved = partial(moved_rows, search, work.published_load)
     if before := work.published_versions:
         for feed, rows in moved(DUPLICATES, versions[DUPLICATES], before[DUPLICATES], "reason = 'replaced'").items():
             counts[feed].replaced = rows
@@ -48,30 +53,62 @@ def _with_earlier_rows(counts: dict[str, FeedCounts], lake: Lake, work: Work, ve
         counts[feed].withdrawn = work.withdrawn_rows(feed)
 
 
-def audit(lake: Lake, work: Work, *, with_gold: bool) -> Audited:
-    """The whole lake is counted, not only the new rows, so damage from outside is found too."""
-    versions = lake.tables.versions(table_names(work))
-    reader = reader_for(lake.tables, versions)
-    totals = count_rows(reader, versions)
-    problems = [*unaccounted_rows(totals, work.ledger.rows), *(gold_against_silver(reader) if with_gold else ())]
-    if problems:
+def _asking(search: Search, versions: Mapping[str, int], sparing: Mapping[str, int]) -> Ask:
+    return asking(search, {name: Stored(name, version, sparing.get(name)) for name, version in versions.items()})
+
+
+def _by_what_changed(search: Search, work: Work, versions: dict[str, int], *, with_gold: bool) -> Counted | None:
+    """The published tables reconciled, so these do if the files that they have gained and lost since do.
+
+    That includes what something else has committed. None if it cannot be shown so.
+    """
+    before, names = work.published_versions, [table.name for table in our_tables(work.ledger.rows)]
+    if work.is_everything or not work.published_tally or not before.keys() & {*names} <= versions.keys():
+        return None
+    if not all(search.is_intact(name, versions[name]) for name in names if name in versions):
+        return None
+    gained, lost = _asking(search, versions, before), _asking(search, before, versions)
+    try:
+        added, removed = Tally.of(gained, versions, work.published_load), Tally.of(lost, before)
+        totals = Tally(work.published_tally).plus(added).plus(removed, -1)
+        gold = gold_against_silver(gained, lost) if with_gold else ()
+        return None if [*unaccounted_rows(totals.by_feed(), work.ledger.rows), *gold] else (totals, added.new)
+    except VersionExpired:
+        return None
+
+
+def _by_counting_all(search: Search, work: Work, versions: dict[str, int], *, with_gold: bool) -> Counted:
+    ask = _asking(search, versions, {})
+    totals = Tally.of(ask, versions, work.published_load)
+    if problems := [
+        *unaccounted_rows(totals.by_feed(), work.ledger.rows),
+        *(gold_against_silver(ask) if with_gold else ()),
+    ]:
         raise LakeError(
             f"The run does not reconcile and was not published: {'; '.join(problems)}. "
             "`retail-lake rebuild` makes silver and gold again from bronze."
         )
-    counts = count_rows(reader, versions, work.published_load) if work.published_load else deepcopy(totals)
+    return totals.plus(Tally([])), totals.new
+
+
+def audit(lake: Lake, work: Work, search: Search, *, with_gold: bool) -> Audited:
+    versions = lake.tables.versions(table_names(work))
+    proved = _by_what_changed(search, work, versions, with_gold=with_gold)
+    tally, new = proved or _by_counting_all(search, work, versions, with_gold=with_gold)
+    totals, new_counts = tally.by_feed(), new.by_feed()
+    counts = {feed: new_counts.get(feed, FeedCounts()) for feed in totals}
     judged, has_past = totals if work.is_everything else counts, True
     try:
-        _with_earlier_rows(counts, lake, work, versions)
+        _with_earlier_rows(counts, search, work, versions)
     except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
         logger.warning("The last published run has expired, so this one cannot count the earlier rows that it changed.")
         has_past = False
     if not with_gold:
         return Audited(versions, counts, totals)
-    found = Findings() if work.is_nothing else findings(lake, work, reader, judged, has_past=has_past)
+    found = Findings() if work.is_nothing else findings(lake, work, search, versions, judged, has_past=has_past)
     for name in sorted(work.redefined - work.own_tables.keys()):
         found.notes.append(f"{name} is no longer declared, and so is no longer published. Delete it if you wish.")
-    return Audited(versions, counts, totals, found)
+    return Audited(versions, counts, totals, found, tally)
 
 
 def published_reader(lake: Lake, log: RunLog | None = None) -> Reader:

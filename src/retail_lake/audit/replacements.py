@@ -9,13 +9,13 @@ from typing import Any
 
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.config import Feed
-from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.search import Search, Stored
+from retail_lake.silver.outcomes import DUPLICATES
 
 # Replacing is suspect above this share of a run's rows, once there are this many.
 SUSPECT_SHARE, SUSPECT_ROWS = 0.25, 100
 FILES_NAMED = 3
 
-_MOVED = "SELECT feed, source_row, detail, file, line, currency, amount FROM silver.duplicates WHERE detail IS NOT NULL"
 _KEPT_APART = "give each source a feed of its own, or `derive` an id that is unique"
 # By detail: what differed under one key, and the setting to look at.
 _SUSPECTS = {
@@ -37,10 +37,10 @@ class Moved:
     files: dict[str, int] = field(default_factory=dict)
 
     def add(self, group: Mapping[str, Any]) -> None:
-        self.rows += group["source_row_count"]
-        self.files[group["file"]] = min(self.files.get(group["file"], group["line_min"]), group["line_min"])
-        if group["amount_sum"] is not None:
-            self.worth[group["currency"]] += group["amount_sum"]
+        self.rows += group["lines"]
+        self.files[group["file"]] = min(self.files.get(group["file"], group["first_line"]), group["first_line"])
+        if group["worth"] is not None:
+            self.worth[group["currency"]] += group["worth"]
 
     def __str__(self) -> str:
         worth = " and ".join(f"{amount:,.2f} {currency}" for currency, amount in sorted(self.worth.items()))
@@ -52,16 +52,16 @@ class Moved:
         return f"{file}, line {self.files[file]}"
 
 
-def newly_moved(now: Reader, before: Reader | None) -> list[dict[str, Any]]:
-    """The duplicates that have come to move a figure, summed by feed, detail, file and currency."""
-    rows = now.query(_MOVED)
-    if before and rows.num_rows:
-        known = before.query("SELECT feed, source_row FROM silver.duplicates WHERE detail IS NOT NULL")
-        rows = rows.join(known, ["feed", "source_row"], join_type="left anti")
-    if not rows.num_rows:
-        return []
-    sums = [("source_row", "count"), ("amount", "sum"), ("line", "min")]
-    return list(rows.group_by(["feed", "detail", "file", "currency"]).aggregate(sums).to_pylist())
+def newly_moved(search: Search, version: int, before: int | None) -> list[dict[str, Any]]:
+    """The duplicates that have come to move a figure since the version `before`, if there is one to compare with."""
+    known = f"SELECT feed AS _feed, source_row AS _row FROM earlier WHERE detail IS NOT NULL AND {before is not None}"
+    return search.rows(
+        f"""SELECT feed, detail, file, currency, count(*) AS lines, sum(amount) AS worth, min(line) AS first_line
+        FROM duplicates LEFT JOIN ({known}) AS known ON feed = _feed AND source_row = _row
+        WHERE detail IS NOT NULL AND _row IS NULL GROUP BY feed, detail, file, currency""",
+        duplicates=Stored(DUPLICATES.name, version, sparing=before),
+        earlier=Stored(DUPLICATES.name, version if before is None else before, sparing=version),
+    )
 
 
 def _of(groups: Iterable[Mapping[str, Any]], feed: Feed, *details: str) -> Moved:

@@ -37,30 +37,34 @@ def table(feed: str, columns: Iterable[str] = ()) -> Table:
 
 
 def rows(lake: Lake, work: Work, feed: Feed) -> DataFrame:
-    """As silver reads them: with no values in the deliveries that `withdraw` found it could not parse."""
+    """All of them, as silver reads them."""
     if feed.name not in work.ledger.rows:
         return no_rows(lake.tables.spark, from_arrow_schema(lake.inbox.schema(work.ledger, feed.source)))
-    held = lake.tables.read(table(feed.name).name)
+    return as_read(lake.tables.read(table(feed.name).name), work, feed)
+
+
+def as_read(held: DataFrame, work: Work, feed: Feed) -> DataFrame:
+    """With no values in the deliveries that `withdraw` found it could not parse."""
     if not (unparsed := work.unparsed(feed.name)):
         return held
     is_parsed, ours = ~F.col("_delivery").isin(unparsed), feed.source.columns
     return held.withColumns({name: F.when(is_parsed, F.col(name)) for name in held.columns if name in ours})
 
 
-def _new_loads(lake: Lake, work: Work) -> dict[str, Loads]:
-    return {
-        table(feed.name).name: Loads(
-            lake.inbox.data(feed.name), lake.inbox.schema(work.ledger, feed.source), new, load_of
-        )
-        for feed in feeds_of(lake.settings, work.ledger)
-        if (new := work.new_rows(feed.name))
-    }
+def _new_loads(lake: Lake, work: Work, feed: Feed) -> Loads:
+    schema = lake.inbox.schema(work.ledger, feed.source)
+    return Loads(lake.inbox.data(feed.name), schema, work.new_rows(feed.name), load_of)
+
+
+def _with_new_rows(lake: Lake, work: Work) -> dict[str, Feed]:
+    return {table(feed.name).name: feed for feed in feeds_of(lake.settings, work.ledger) if work.new_rows(feed.name)}
 
 
 def update(lake: Lake, work: Work, steps: Steps, bronze: Table) -> None:
-    if loads := _new_loads(lake, work).get(bronze.name):
-        steps.run(bronze.name, lambda: ingest(lake.tables, bronze, loads, lake.settings.engine))
+    if feed := _with_new_rows(lake, work).get(bronze.name):
+        steps.run(bronze.name, lambda: ingest(lake.tables, bronze, _new_loads(lake, work, feed), lake.settings.engine))
 
 
 def is_up_to_date(lake: Lake, work: Work) -> bool:
-    return all(rows_held(lake.tables, name, loads) == loads.rows for name, loads in _new_loads(lake, work).items())
+    new = {name: _new_loads(lake, work, feed) for name, feed in _with_new_rows(lake, work).items()}
+    return all(rows_held(lake.tables, name, loads) == loads.rows for name, loads in new.items())

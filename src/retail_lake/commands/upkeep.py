@@ -22,6 +22,7 @@ from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Comparer
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.lakehouse.tables.catalog import CatalogTables
@@ -78,7 +79,7 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
         reader = reader_for(lake.tables, versions)
         tables = tables_of_a_lake(settings, work.ledger) | {name: mine.table for name, mine in own.items()}
         problems += steps.run("count", lambda: [*unaccounted_rows(count_rows(reader, names), landed)])
-        problems += steps.run("totals", lambda: [*gold_against_silver(reader)])
+        problems += steps.run("totals", lambda: [*gold_against_silver(reader.rows)])
         problems += steps.run("keys", lambda: [*broken_structure(reader, tables)])
         problems += _differences(lake, replace(work, published_versions={}), own, steps)
         return CheckReport(problems, sum(landed.values()))
@@ -126,7 +127,9 @@ def maintain(
         is_untouched = all(before.get(name) == version for name, version in published.versions.items())
         may_publish = is_untouched and work.is_nothing and not settings.catalog
         if may_publish and lake.tables.versions(published.versions) != published.versions:
-            journal.publish(work, RunReport({}), steps.run("audit", lambda: audit(lake, work, with_gold=True)))
+            with Scratch(lake.tables.files / "_scratch") as scratch:
+                audited = steps.run("audit", lambda: audit(lake, work, Search(lake.tables, scratch), with_gold=True))
+            journal.publish(work, RunReport({}), audited)
             published = RunLog.read(lake.tables).last_published(settings.lake)
         age = datetime.now(UTC) - published.started_at
         vacuums = {

@@ -1,29 +1,54 @@
 """Customers, and the version of one that a fact belongs to."""
 
-from functools import partial
+from dataclasses import replace
 
 from retail_lake.gold.columns import CUSTOMER_KEYS, UNKNOWN, UNKNOWN_KEY, or_unknown
 from retail_lake.lakehouse.frames.joins import among
 from retail_lake.lakehouse.frames.keys import dimension_key
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.frames.scd2 import scd2, with_version_in_force
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
+from retail_lake.lakehouse.scratch import Found
 from retail_lake.lakehouse.spark import DataFrame, F
-from retail_lake.lakehouse.tables.declaration import Flag, Table, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Flag, Text, Timestamp
 
 INSTANT = ["person_key", "sold_at"]
 _VERSIONS = """SELECT 1 FROM (
     SELECT *, lead(valid_from) OVER (PARTITION BY source, customer_id ORDER BY valid_from) AS next_from
     FROM dim_customer) AS versions"""
+# Each touched customer, with the time of the first touched sale.
+_SINCE = """(SELECT person_key AS _person, min(sold_at) AS _since
+    FROM touched WHERE sold_at IS NOT NULL GROUP BY person_key) AS people"""
 
 
-def of_touched_people(build: Build, rows: DataFrame) -> DataFrame:
-    return among(rows, build.touched["sales"].rows, "person_key")
+def _onward(build: Build) -> str:
+    return Ranges.covering(build.touched["sales"].batches("sold_at")).onward("sold_at")
+
+
+def versions_since(build: Build) -> Found:
+    """Those that the touched sales can alter: of their customers, from the last one that began before them."""
+    return build.search.find(
+        f"SELECT held.* FROM held JOIN {_SINCE} ON person_key = _person WHERE valid_to IS NULL OR valid_to >= _since "
+        f"UNION ALL SELECT * FROM held WHERE customer_key = {UNKNOWN_KEY}",
+        held=build.stored("dim_customer"),
+        touched=build.touched["sales"],
+    )
 
 
 def _touched(build: Build) -> Groups:
-    pick = partial(of_touched_people, build)
-    return Groups(pick, {"sales": pick}, give_others=True)
+    """A version follows from the sales up to its start, so the last untouched one stands in for all of those."""
+    held = versions_since(build)
+    sales = build.search.find(
+        f"""SELECT customer_source, customer_id, sold_at, country, city
+        FROM sales JOIN {_SINCE} ON person_key = _person WHERE sold_at >= _since AND {_onward(build)}
+        UNION ALL SELECT source, customer_id, valid_from, country, city
+        FROM held JOIN {_SINCE} ON person_key = _person WHERE valid_from < _since""",
+        sales=build.stored("sales"),
+        held=held,
+        touched=build.touched["sales"],
+    )
+    return Groups(held, {"sales": sales})
 
 
 @table(
@@ -50,7 +75,8 @@ def _touched(build: Build) -> Groups:
 def dim_customer(sales: DataFrame) -> DataFrame:
     """One row per version of a customer; buying from another place starts a version. Key 0 is Unknown."""
     source, customer = F.col("customer_source"), F.col("customer_id")
-    versions = sales.transform(scd2, ["customer_source", "customer_id"], "sold_at", ["country", "city"], nested=True)
+    places = {name: F.expr(f"nullif({name}, '{UNKNOWN}')") for name in ("country", "city")}
+    versions = scd2(sales.withColumns(places), ["customer_source", "customer_id"], "sold_at", [*places], nested=True)
     unknown = sales.sparkSession.range(1).selectExpr(
         *[f"{UNKNOWN_KEY}L AS {column}" for column in CUSTOMER_KEYS],
         *[f"'{UNKNOWN}' AS {column}" for column in ("source", "customer_id", "city", "country")],
@@ -74,17 +100,33 @@ def with_customer_key(rows: DataFrame, customers: DataFrame, instants: DataFrame
     return joined.withColumn("customer_key", F.coalesce("customer_key", "_current")).drop("_current")
 
 
-def stale_keys(facts: DataFrame, customers: DataFrame) -> DataFrame:
-    """The right `customer_key` for each of these customers, and each time at which a fact has another."""
-    held = among(facts.select(*INSTANT, F.col("customer_key").alias("_held")), customers, "person_key")
-    return held.transform(with_customer_key, customers, held).where("_held != customer_key").drop("_held").distinct()
+def rekeyed(facts: DataFrame, customers: DataFrame) -> DataFrame:
+    return facts.drop("customer_key").transform(with_customer_key, customers, facts)
 
 
-def rekey(build: Build, fact: Table) -> None:
-    """A late sale can move the start of a version, and so the key of facts that the run did not touch."""
-    if "sales" in build.touched:
-        customers = of_touched_people(build, build.read("dim_customer"))
-        build.merger.update(fact, stale_keys(build.read(fact.bare_name), customers), on=INSTANT)
+def with_stale_keys(build: Build, name: str, groups: Groups, held: Found) -> Groups:
+    """A late sale can move the start of a version, and so the key of facts outside the touched groups."""
+    if "sales" not in build.touched:
+        return groups
+    search, facts, customers, [key] = build.search, build.stored(name), versions_since(build), build.graph[name].key
+    stale = search.stage(
+        f"""SELECT f.{key} AS _key, sold_at FROM facts AS f JOIN {_SINCE} ON f.person_key = _person
+        LEFT JOIN customers AS c ON f.customer_key = c.customer_key
+        LEFT JOIN (SELECT {key} AS _touched FROM held) AS h ON f.{key} = _touched
+        WHERE sold_at >= _since AND {_onward(build)} AND _touched IS NULL
+            AND (c.customer_key IS NULL OR sold_at >= c.valid_to)""",
+        facts=facts,
+        customers=customers,
+        held=held,
+        touched=build.touched["sales"],
+    )
+    if not stale.count:
+        return groups
+    nearby = Ranges.covering(stale.batches("sold_at")).sql("sold_at")
+    sql = f"SELECT facts.* FROM facts JOIN (SELECT _key FROM stale) AS keys ON {key} = _key WHERE {nearby}"
+    rows = search.stage(sql, facts=facts, stale=stale)
+    both = search.find("SELECT * FROM held UNION ALL SELECT * FROM stale", held=held, stale=rows)
+    return replace(groups, held=both, amended=rekeyed(rows.rows, customers.rows))
 
 
 def on_the_wrong_version(fact: str) -> dict[str, str]:

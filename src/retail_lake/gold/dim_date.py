@@ -1,9 +1,9 @@
 """The calendar."""
 
 from datetime import date
-from functools import reduce
 
 from retail_lake.gold.columns import DATE_KEY, date_key
+from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F
@@ -37,7 +37,7 @@ def with_retail_calendar(rows: DataFrame, at: str) -> DataFrame:
 
 
 def _touched(build: Build) -> Groups | None:
-    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM silver.{name}" for name in TIMES for at in TIMES[name]]
+    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM {name}" for name in TIMES for at in TIMES[name]]
     needed = f"SELECT year(min(low)) AS low, year(max(high)) AS high FROM ({' UNION ALL '.join(spans)}) AS spans"
     years = build.ask(f"{needed} UNION ALL SELECT min(year), max(year) FROM dim_date", "dim_date", *TIMES)
     return Groups() if years[0] != years[1] else None
@@ -71,7 +71,7 @@ def _touched(build: Build) -> Groups | None:
 def dim_date(**sources: DataFrame) -> DataFrame:
     """One row per day, for each whole year that the facts touch."""
     years = [rows.selectExpr(f"year({at}) AS _year") for name, rows in sources.items() for at in TIMES[name]]
-    span = reduce(lambda left, right: left.union(right), years).selectExpr("min(_year) AS _low", "max(_year) AS _high")
+    span = union(years).selectExpr("min(_year) AS _low", "max(_year) AS _high")
     days = span.sparkSession.range(0, (LAST_DAY - FIRST_DAY).days + 1, numPartitions=1)
     days = days.selectExpr(f"date_add(DATE '{FIRST_DAY}', CAST(id AS INT)) AS date")
     weekday = "((dayofweek(date) + 5) % 7 + 1)"

@@ -3,10 +3,13 @@
 from retail_lake.gold.columns import PRODUCT_KEY, UNKNOWN, UNKNOWN_KEY, or_unknown, product_key
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
+from retail_lake.lakehouse.scratch import Found
+from retail_lake.lakehouse.search import Relation
 from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.silver.products import PRODUCTS
-from retail_lake.silver.touched import union
 from retail_lake.silver.values.numbers import NUMBER
+
+READS = ("products", "inventory", "sales")
 
 
 def _first_by(rows: DataFrame, *order: str) -> DataFrame:
@@ -36,16 +39,34 @@ def _latest_names(inventory: DataFrame, sales: DataFrame) -> DataFrame:
     return latest.selectExpr("product_id", "name AS _seen_as")
 
 
-def _touched(build: Build) -> Groups:
-    catalogue = build.read("products")
-    sources = [build.touched[name].rows for name in ("products", "inventory", "sales") if name in build.touched]
-    if "products" in build.touched:  # One product's spelling of a category may become the others'.
-        sources.append(catalogue)
-    ids = union([rows.select("product_id") for rows in sources]).distinct()
-    # When the catalogue names them all this is empty, and history is not read.
-    unnamed = ids.join(_listings(catalogue).where("name IS NOT NULL"), "product_id", "left_anti")
-    seen = dict.fromkeys(("inventory", "sales"), lambda rows: rows.join(unnamed, "product_id", "left_semi"))
-    return Groups(lambda rows: rows.join(ids, "product_id", "left_semi"), seen, give_others=True)
+def _touched(build: Build) -> Groups | None:
+    """A product that the catalogue names follows from the catalogue alone."""
+    search, catalogue = build.search, build.stored("products")
+    sources: dict[str, Relation] = {f"touched_{name}": rows for name, rows in build.touched.items() if name in READS}
+    if is_relisted := "products" in build.touched:  # One product's spelling of a category may become the others'.
+        sources["all_products"] = catalogue
+    named = "SELECT product_id AS _listed FROM catalogue GROUP BY product_id HAVING count(name) = count(*)"
+    ids = search.stage(
+        f"""SELECT DISTINCT product_id AS _id, _listed IS NULL AS _is_unnamed
+        FROM ({" UNION ALL ".join(f"SELECT product_id FROM {name}" for name in sources)}) AS ids
+        LEFT JOIN ({named}) AS named ON product_id = _listed
+        WHERE product_id IS NOT NULL AND (_listed IS NULL OR {is_relisted})""",
+        catalogue=catalogue,
+        **sources,
+    )
+    if not ids.count:
+        return None
+
+    def last_seen(source: str, name: str, at: str) -> Found:
+        where = "_is_unnamed" if True in ids.distinct("_is_unnamed") else "false"
+        sql = f"SELECT product_id, {name}, max({at}) AS {at} FROM seen JOIN ids ON product_id = _id WHERE {where}"
+        return search.find(f"{sql} GROUP BY product_id, {name}", seen=build.stored(source), ids=ids)
+
+    def pick(rows: DataFrame) -> DataFrame:
+        return rows.join(ids.rows.selectExpr("_id AS product_id"), "product_id", "left_semi")
+
+    seen = {"inventory": ("item_name", "moved_at"), "sales": ("description", "sold_at")}
+    return Groups(pick, {source: last_seen(source, *columns) for source, columns in seen.items()}, their_own=pick)
 
 
 @table(

@@ -30,18 +30,25 @@ def with_count_changes(movements: DataFrame) -> DataFrame:
 
 
 def _touched(build: Build) -> Groups:
-    entries = build.touched["inventory"]
-    if not build.ask(f"SELECT log_id FROM silver.inventory WHERE {IS_A_COUNT} LIMIT 1", "inventory"):
-        pick = rows_of(entries, "log_id", "moved_at")
-        return Groups(pick, {"inventory": pick})
-
-    def of_their_products(movements: DataFrame) -> DataFrame:
-        return among(movements, entries.rows, "product_id")
-
+    entries, search = build.touched["inventory"], build.search
+    if not build.ask(f"SELECT log_id FROM inventory WHERE {IS_A_COUNT} LIMIT 1", "inventory"):
+        movements, held = (
+            rows_of(build, name, entries, "log_id", "moved_at") for name in ("inventory", "fact_inventory")
+        )
+        return Groups(held, {"inventory": movements})
     # A movement changes what the later counts of its product had to correct.
-    counts = of_their_products(build.read("inventory")).where(IS_A_COUNT).selectExpr("feed", "log_id", "moved_at")
-    with_counts = build.stage(entries.rows.select("feed", "group_id", "moved_at").union(counts))
-    return Groups(rows_of(with_counts, "log_id", "moved_at"), {"inventory": of_their_products}, give_others=True)
+    products = "SELECT DISTINCT product_id AS _id FROM entries"
+    sql = f"SELECT inventory.* FROM inventory JOIN ({products}) AS products ON product_id = _id"
+    movements = search.find(sql, inventory=build.stored("inventory"), entries=entries)
+    with_counts = search.stage(
+        "SELECT feed, group_id, moved_at FROM entries "
+        f"UNION ALL SELECT feed, log_id, moved_at FROM movements WHERE {IS_A_COUNT}",
+        entries=entries,
+        movements=movements,
+    )
+    held = rows_of(build, "fact_inventory", with_counts, "log_id", "moved_at")
+    ids = with_counts.rows.selectExpr("feed", "group_id AS log_id")
+    return Groups(held, {"inventory": movements}, their_own=lambda rows: among(rows, ids, *KEY))
 
 
 @table(

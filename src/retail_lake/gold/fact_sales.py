@@ -1,10 +1,8 @@
 """Sales."""
 
-from functools import partial
-
 from retail_lake.gold import columns
 from retail_lake.gold.columns import UNKNOWN, date_key, extra_columns, key_or_unknown, or_unknown, product_key
-from retail_lake.gold.dim_customer import of_touched_people, on_the_wrong_version, rekey, with_customer_key
+from retail_lake.gold.dim_customer import on_the_wrong_version, versions_since, with_customer_key, with_stale_keys
 from retail_lake.gold.facts import rows_of
 from retail_lake.gold.orders import with_order_key
 from retail_lake.lakehouse.frames.keys import fact_key
@@ -23,15 +21,17 @@ LABELS = ("city", "country", "pay_mode", "cashier_id")
 
 def _touched(build: Build) -> Groups:
     """Silver judges a return together with the invoice that it names, so both are here."""
-    pick = rows_of(build.touched["sales"], "invoice_id", "sold_at")
-    return Groups(pick, {"sales": pick, "dim_customer": partial(of_touched_people, build)})
+    sales, held = (
+        rows_of(build, name, build.touched["sales"], "invoice_id", "sold_at") for name in ("sales", "fact_sales")
+    )
+    groups = Groups(held, {"sales": sales, "dim_customer": versions_since(build)})
+    return with_stale_keys(build, "fact_sales", groups, held)
 
 
 @table(
     key="sales_key",
     by="order_id",
     touched=_touched,
-    afterwards=rekey,
     ordered_by="sold_at",
     in_step=("date_key",),
     columns={

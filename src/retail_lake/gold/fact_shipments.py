@@ -2,20 +2,19 @@
 
 from retail_lake.gold import columns
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, date_key, extra_columns, key_or_unknown
-from retail_lake.gold.dim_customer import on_the_wrong_version, rekey
+from retail_lake.gold.dim_customer import on_the_wrong_version, with_stale_keys
 from retail_lake.gold.facts import rows_of
 from retail_lake.gold.orders import only_earlier_order
 from retail_lake.lakehouse.frames.joins import among
 from retail_lake.lakehouse.frames.keys import fact_key
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
+from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.lakehouse.tables.declaration import Int, Text, Timestamp
 from retail_lake.silver.shipments import SHIPMENTS
-from retail_lake.silver.touched import union
 
 ORDER = ["order_feed", "invoice_id"]
-PARCEL = "coalesce(shipment_id, invoice_id)"
 
 
 def _first_lines(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
@@ -32,23 +31,41 @@ def _first_lines(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
     return ranked.where("_rank = 1")
 
 
-def _touched(build: Build) -> Groups | None:
-    """The parcels that changed, and those whose order did."""
-    parcels = [build.touched["shipments"].rows] if "shipments" in build.touched else []
+def _parcels(build: Build) -> Staged | None:
+    """Those that changed, and those whose order did."""
+    selects, touched = [], {f"touched_{name}": rows for name, rows in build.touched.items()}
+    if "shipments" in build.touched:
+        selects.append("SELECT feed, group_id, shipped_at FROM touched_shipments")
     if "sales" in build.touched and build.graph["shipments"].reads:  # Else no carrier has sent a row.
-        orders = build.touched["sales"].rows.selectExpr("feed AS order_feed", "invoice_id")
-        parcels.append(among(build.read("shipments"), orders, *ORDER).withColumn("group_id", F.expr(PARCEL)))
-    if not parcels:
+        orders = "SELECT DISTINCT feed AS _feed, invoice_id AS _id FROM touched_sales"
+        selects.append(
+            f"SELECT feed, {SHIPMENTS.group} AS group_id, shipped_at "
+            f"FROM shipments JOIN ({orders}) AS orders ON order_feed = _feed AND invoice_id = _id"
+        )
+    sql = " UNION ALL ".join(selects)
+    return build.search.stage(sql, shipments=build.stored("shipments"), **touched) if selects else None
+
+
+def _touched(build: Build) -> Groups | None:
+    if not (parcels := _parcels(build)):
         return None
-    staged = build.stage(union([rows.select("feed", "group_id", "shipped_at") for rows in parcels]))
-    pick = rows_of(staged, PARCEL, "shipped_at")
-    return Groups(pick, {"shipments": pick})
+    shipments, held = (
+        rows_of(build, name, parcels, SHIPMENTS.group, "shipped_at") for name in ("shipments", "fact_shipments")
+    )
+    ours = "_order_key" if "_order_key" in build.graph["fact_sales"].columns else "order_key"
+    orders = "SELECT DISTINCT order_feed AS _feed, invoice_id AS _id FROM shipments"
+    lines = build.search.find(
+        f"SELECT feed, invoice_id, {ours}, is_return, sold_at, customer_key, person_key, city, country "
+        f"FROM lines JOIN ({orders}) AS orders ON feed = _feed AND invoice_id = _id",
+        lines=build.stored("fact_sales"),
+        shipments=shipments,
+    )
+    return with_stale_keys(build, "fact_shipments", Groups(held, {"shipments": shipments, "fact_sales": lines}), held)
 
 
 @table(
     key="shipment_key",
     touched=_touched,
-    afterwards=rekey,
     ordered_by="shipped_at",
     in_step=("date_key",),
     columns={

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from retail_lake.config.kinds import ADDED_TO_GOLD
-from retail_lake.lakehouse.frames.joins import among
 from retail_lake.lakehouse.frames.ranges import Ranges
-from retail_lake.lakehouse.merge import Selection
-from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.graph.building import Build
+from retail_lake.lakehouse.scratch import Found, Staged
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.tables.declaration import Int, Table
 from retail_lake.silver.extras import with_carried_names, with_own_names
@@ -15,16 +14,15 @@ from retail_lake.silver.extras import with_carried_names, with_own_names
 PARTITIONS: dict[str, tuple[str, ...]] = {"none": (), "month": ("month_key",), "day": ("date_key",)}
 
 
-def rows_of(groups: Staged, group_id: str, at: str) -> Selection:
+def rows_of(build: Build, name: str, groups: Staged, group_id: str, at: str) -> Found:
     """`groups` holds their `feed`, their `group_id` and every time that they have had, which spares most files."""
-    nearby = Ranges.covering(groups.batches(at)).sql(at)
-    ids = groups.rows.select("feed", F.col("group_id").alias("_group"))
-
-    def pick(rows: DataFrame) -> DataFrame:
-        named = rows.where(nearby).withColumn("_group", F.expr(group_id))
-        return named.transform(among, ids, "feed", "_group").drop("_group")
-
-    return pick
+    ids = "SELECT DISTINCT feed AS _feed, group_id AS _id FROM touched"
+    return build.search.find(
+        f"SELECT held.* FROM held JOIN ({ids}) AS ids ON feed = _feed AND {group_id} = _id "
+        f"WHERE {Ranges.covering(groups.batches(at)).sql(at)}",
+        held=build.stored(name),
+        touched=groups,
+    )
 
 
 def as_stored(fact: Table, partition_by: str, extras: Sequence[str]) -> Table:

@@ -1,10 +1,12 @@
 """Building a lake's tables for the work in hand."""
 
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Mapping
 from functools import partial
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.graph.guarding import update_own
 from retail_lake.lakehouse.graph.loading import OwnTable
@@ -12,11 +14,22 @@ from retail_lake.lakehouse.graph.walking import walk
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.silver.groups import TouchedGroups
 from retail_lake.silver.judging import Judge
 from retail_lake.silver.touched import Finder
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Layer
-from retail_lake.state.work import Work
+from retail_lake.state.work import Work, feeds_of
+
+log = logging.getLogger(__name__)
+
+
+def _touched_groups(lake: Lake, work: Work, merger: Merger) -> TouchedGroups | None:
+    try:
+        return TouchedGroups.find(merger.search, work, feeds_of(lake.settings, work.ledger))
+    except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
+        log.warning("The last published run has expired, so all rows are judged again.")
+        return None
 
 
 def build(
@@ -25,8 +38,14 @@ def build(
     graph = tables_of_a_lake(lake.settings, work.ledger) | {name: mine.table for name, mine in own.items()}
     published = {} if work.is_everything else work.published_versions
     run = Build(graph, merger, steps, {name: at for name, at in published.items() if name not in work.redefined})
+    if "bronze" in layers:
+        landed = [table for table in graph.values() if table.layer == "bronze"]
+        walk(landed, partial(bronze.update, lake, work, steps), steps.at_a_time)
+    if layers == ("bronze",):
+        return
     # Gold alone still needs to know what silver's groups were.
-    judge = Judge(Finder(lake, work, merger.scratch), run, only_finds="silver" not in layers)
+    groups = None if work.is_everything else steps.run("find groups", partial(_touched_groups, lake, work, merger))
+    judge = Judge(Finder(lake, work, merger.search, groups), run, only_finds="silver" not in layers)
 
     def update_gold(table: Table) -> None:
         if table.bare_name not in own:
@@ -35,8 +54,5 @@ def build(
         empty = {name: feed for feed in unborn if (name := bronze.table(feed.name).bare_name) in table.reads}
         return update_own(run, own[table.bare_name], {n: bronze.rows(lake, work, feed) for n, feed in empty.items()})
 
-    update: dict[str, Callable[[Table], None]]
-    update = {"bronze": partial(bronze.update, lake, work, steps), "silver": judge.update, "gold": update_gold}
-    visited = {*layers, *["silver"] * ("gold" in layers)}
-    tables = [table for table in graph.values() if table.layer in visited]
-    walk(tables, lambda table: update[table.layer](table), steps.at_a_time)
+    tables = [table for table in graph.values() if table.layer in {"silver", "gold"} & {*layers, "silver"}]
+    walk(tables, lambda table: judge.update(table) if table.layer == "silver" else update_gold(table), steps.at_a_time)

@@ -28,6 +28,10 @@ class SettingsError(LakeError):
     """The settings or the arguments are wrong."""
 
 
+class VersionExpired(LakeError):
+    """A version of a table can no longer be read."""
+
+
 def is_failure(error: BaseException) -> bool:
     """As against an order to stop. A panic in a library's Rust is no `Exception`."""
     return isinstance(error, Exception) or type(error).__name__ == "PanicException"

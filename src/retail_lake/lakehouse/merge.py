@@ -1,20 +1,39 @@
-"""Making part of a table match what it should hold, with one MERGE."""
+"""Making part of a table match what it should hold, in one commit: an append if rows are only new, else a MERGE."""
 
-import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import pyarrow as pa
 
 from retail_lake.lakehouse.frames.ranges import Ranges
-from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.readers.duckdb_reader import identifier
+from retail_lake.lakehouse.scratch import Found, Scratch, Staged
+from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.store import Tables
+from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, Tables
 
 # Picks some of a table's rows.
 Selection = Callable[[DataFrame], DataFrame]
+# Some of a table's rows, or how to pick them.
+Part = Found | Selection
 # The name by which programs that use `mirror` know it.
 Target = Table
+
+
+def _verdict(table: Table, values: Sequence[str], quote: Callable[[str], str]) -> list[str]:
+    """In the SQL that Spark and DuckDB share, over the wanted rows joined to the held ones."""
+    same = [f"({quote(column)} IS NOT DISTINCT FROM _old{i})" for i, column in enumerate(values)]
+    change = (
+        "CASE WHEN _is_held IS NULL THEN 'insert' WHEN _is_wanted IS NULL THEN 'delete' "
+        f"WHEN NOT ({' AND '.join(same) or 'true'}) THEN 'update' END AS _change"
+    )
+    position = table.ordered_by or "0"
+    if table.ordered_by in values:
+        position = f"coalesce(_old{values.index(position)}, {position})"
+    return [change, f"{position} AS _position"]
 
 
 def differences(wanted: DataFrame, held: DataFrame, table: Table) -> DataFrame:
@@ -26,25 +45,34 @@ def differences(wanted: DataFrame, held: DataFrame, table: Table) -> DataFrame:
     old = held.selectExpr(
         *map(quoted, table.key), *[f"{quoted(c)} AS _old{i}" for i, c in enumerate(values)], "true AS _is_held"
     )
-    is_same = " AND ".join(f"({quoted(column)} <=> _old{i})" for i, column in enumerate(values)) or "true"
-    change = (
-        "CASE WHEN _is_held IS NULL THEN 'insert' WHEN _is_wanted IS NULL THEN 'delete' "
-        f"WHEN NOT ({is_same}) THEN 'update' END AS _change"
-    )
-    position = table.ordered_by or "0"
-    if table.ordered_by in values:
-        position = f"coalesce(_old{values.index(position)}, {position})"
     return (
         wanted.withColumn("_is_wanted", F.lit(True))
         .join(old, list(table.key), "full_outer")
-        .selectExpr(*map(quoted, wanted.columns), change, f"{position} AS _position")
+        .selectExpr(*map(quoted, wanted.columns), *_verdict(table, values, quoted))
         .where("_change IS NOT NULL")
     )
 
 
-def _lacking(wanted: DataFrame, held: DataFrame) -> list[str]:
-    present = {column.lower() for column in held.columns}
-    return [column for column in wanted.columns if column.lower() not in present]
+def _staged_differences(search: Search, wanted: Staged, held: Staged, table: Table) -> Staged:
+    """The same of rows that are staged."""
+    values, key = [column for column in wanted.columns if column not in table.key], map(identifier, table.key)
+    lacking, on = _lacking(wanted.columns, held.columns), ", ".join(key)
+    old = [f"{'NULL' if c in lacking else identifier(c)} AS _old{i}" for i, c in enumerate(values)]
+    compared = f"""
+        SELECT {", ".join([*map(identifier, wanted.columns), *_verdict(table, values, identifier)])}
+        FROM (SELECT *, true AS _is_wanted FROM wanted) AS w
+        FULL JOIN (SELECT {", ".join([on, *old])}, true AS _is_held FROM held) AS h USING ({on})"""
+    changed = f"SELECT * FROM ({compared}) AS c WHERE _change IS NOT NULL ORDER BY _position"
+    return search.stage(changed, wanted=wanted, held=held)
+
+
+def _lacking(wanted: Sequence[str], held: Sequence[str]) -> list[str]:
+    present = {column.lower() for column in held}
+    return [column for column in wanted if column.lower() not in present]
+
+
+def frame_of(rows: DataFrame | Found) -> DataFrame:
+    return rows.rows if isinstance(rows, Found) else rows
 
 
 @dataclass(frozen=True)
@@ -52,61 +80,66 @@ class Merger:
     tables: Tables
     scratch: Scratch
 
-    def match(self, table: Table, wanted: DataFrame, part: Selection | None) -> None:
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.tables, self.scratch)
+
+    def match(self, table: Table, wanted: DataFrame | Found, part: Part | None) -> None:
         """Make `part` of the table (all of it, if None) equal `wanted`. Nothing is committed if it already does.
 
-        `part` must pick every row whose key is in `wanted`.
+        `part` must have every row whose key is in `wanted`.
         """
         if part is None:
-            self.tables.write(table, wanted, "overwrite")
+            self.tables.write(table, frame_of(wanted), "overwrite")
             return
-        changes = self.scratch.stage(differences(wanted, part(self._with_columns_of(wanted, table)), table))
-        kinds = changes.distinct("_change")
-        columns = [quoted(column) for column in wanted.columns]
-        assignments = ", ".join(f"{column} = s.{column}" for column in columns)
-        values = ", ".join(f"s.{column}" for column in columns)
-        clauses = {
-            "delete": "WHEN MATCHED AND s._change = 'delete' THEN DELETE",
-            "update": f"WHEN MATCHED THEN UPDATE SET {assignments}",
-            "insert": f"WHEN NOT MATCHED THEN INSERT ({', '.join(columns)}) VALUES ({values})",
-        }
-        if kinds:
+        changes = self._changes(table, wanted, part)
+        columns = [column for column in changes.columns if column not in ("_change", "_position")]
+        if (kinds := changes.distinct("_change")) == {"insert"}:
+            self._append(table, changes, columns)
+        elif kinds:
+            assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
+            values = ", ".join(f"s.{column}" for column in map(quoted, columns))
+            clauses = {
+                "delete": "WHEN MATCHED AND s._change = 'delete' THEN DELETE",
+                "update": f"WHEN MATCHED THEN UPDATE SET {assignments}",
+                "insert": f"WHEN NOT MATCHED THEN INSERT ({', '.join(map(quoted, columns))}) VALUES ({values})",
+            }
             bound = Ranges.covering(changes.batches("_position"))
-            actions = [clause for kind, clause in clauses.items() if kind in kinds]
-            self._merge(table, changes.rows, table.key, bound, actions)
+            self._merge(table, changes.rows, bound, [sql for kind, sql in clauses.items() if kind in kinds])
 
-    def update(self, table: Table, changes: DataFrame, on: Sequence[str]) -> None:
-        """Set the other columns of `changes` in every row that equals one of its rows in the columns `on`."""
-        staged = self.scratch.stage(changes)
-        if staged.count:
-            assignments = ", ".join(f"{quoted(c)} = s.{quoted(c)}" for c in changes.columns if c not in on)
-            order = table.ordered_by
-            bound = Ranges.covering(staged.batches(order)) if order and order in on else None
-            self._merge(table, staged.rows, on, bound, [f"WHEN MATCHED THEN UPDATE SET {assignments}"])
+    def _changes(self, table: Table, wanted: DataFrame | Found, part: Part) -> Staged:
+        """The table is first given any columns that it lacks. Serverless allows no schema change within a MERGE."""
+        if isinstance(part, Staged) and self.search.at_hand:
+            staged = self.scratch.stage(wanted)
+            if lacking := _lacking(staged.columns, part.columns):
+                self.tables.add_columns(table.name, [staged.rows.schema[column] for column in lacking])
+            return _staged_differences(self.search, staged, part, table)
+        rows, held = frame_of(wanted), part(self.tables.read(table.name)) if callable(part) else part.rows
+        if new := [rows.schema[column] for column in _lacking(rows.columns, held.columns)]:
+            self.tables.add_columns(table.name, new)
+            held = part(self.tables.read(table.name)) if callable(part) else held
+            held = held.withColumns({field.name: F.lit(None).cast(field.dataType) for field in new})
+        return self.scratch.stage(differences(rows, held, table))
 
-    def _with_columns_of(self, wanted: DataFrame, table: Table) -> DataFrame:
-        """The table, given any columns that it lacks. Serverless allows no schema change within a MERGE."""
-        held = self.tables.read(table.name)
-        if not (lacking := _lacking(wanted, held)):
-            return held
-        self.tables.add_columns(table.name, [wanted.schema[column] for column in lacking])
-        return self.tables.read(table.name)
+    def _append(self, table: Table, changes: Staged, columns: list[str]) -> None:
+        if self.search.at_hand and changes.count <= MAX_ROWS_PER_FILE:
+            schema = pa.schema(self.search.at_hand.open(table.name).schema().to_arrow())
+            own = pa.schema([schema.field([*map(str.lower, schema.names)].index(name.lower())) for name in columns])
+            rows = pa.Table.from_batches(changes.record_batches(columns))
+            self.tables.append_small(table, rows.rename_columns(own.names).cast(own))
+        else:
+            types = {field.name.lower(): field.dataType for field in self.tables.read(table.name).schema}
+            as_held = [F.col(quoted(name)).cast(types[name.lower()]).alias(name) for name in columns]
+            self.tables.write(table, changes.rows.select(*as_held), "append")
 
-    def _merge(
-        self, table: Table, source: DataFrame, on: Sequence[str], bound: Ranges | None, actions: Sequence[str]
-    ) -> None:
-        conditions = [f"t.{quoted(column)} = s.{quoted(column)}" for column in on]
-        if bound and table.ordered_by:
+    def _merge(self, table: Table, source: DataFrame, bound: Ranges, actions: Sequence[str]) -> None:
+        conditions = [f"t.{quoted(column)} = s.{quoted(column)}" for column in table.key]
+        if table.ordered_by:
             conditions.append(bound.sql(f"t.{table.ordered_by}"))
-        view = f"changes_{uuid.uuid4().hex}"
-        source.createOrReplaceTempView(view)
-        try:
-            self.tables.spark.sql(
-                f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {view} AS s "
-                f"ON {' AND '.join(conditions)} {' '.join(actions)}"
-            )
-        finally:
-            self.tables.spark.catalog.dropTempView(view)
+        self.tables.spark.sql(
+            f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {self.scratch.view(source)} AS s "
+            f"ON {' AND '.join(conditions)} {' '.join(actions)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -115,14 +148,15 @@ class Comparer(Merger):
 
     problems: list[str] = field(default_factory=list)
 
-    def match(self, table: Table, wanted: DataFrame, part: Selection | None) -> None:
-        held = self.tables.read(table.name)
-        if lacking := _lacking(wanted, held):
+    def match(self, table: Table, wanted: DataFrame | Found, part: Part | None) -> None:
+        """Of whole tables."""
+        rows, held = frame_of(wanted), self.tables.read(table.name)
+        if lacking := _lacking(rows.columns, held.columns):
             self.problems.append(f"{table.name}: columns that are missing: {', '.join(lacking)}")
             return
         meanings = {"insert": "are missing", "update": "have other values", "delete": "should not be there"}
         key = F.concat_ws(" ", *[F.col(column).cast("string") for column in table.key])
-        found = differences(wanted, part(held) if part else held, table).groupBy("_change")
+        found = differences(rows, held, table).groupBy("_change")
         for change, rows, example in found.agg(F.count("*"), F.min(key)).collect():
             such_as = f"such as {', '.join(table.key)} = {example}"
             self.problems.append(f"{table.name}: rows that {meanings[change]}: {rows:,}, {such_as}")

@@ -1,41 +1,103 @@
 """Results that several steps share. Serverless Spark has no `cache`, so they are kept as Parquet files."""
 
+import json
 import uuid
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from deltalake import Schema
 
 from retail_lake.lakehouse.paths import for_engine
-from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.spark import DataFrame, SparkSession
 from retail_lake.lakehouse.storage import Folder
+
+# Where Spark notes a file's columns. Its INT96 timestamps would otherwise look as if they had no zone.
+SPARKS_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
+
+
+def _without_views(field: pa.Field) -> pa.Field:
+    """Sail holds text in a form that PySpark has no name for."""
+    kind = field.type
+    if pa.types.is_struct(kind):
+        return field.with_type(pa.struct(map(_without_views, kind)))
+    if pa.types.is_map(kind):
+        return field.with_type(pa.map_(_without_views(kind.key_field), _without_views(kind.item_field)))
+    if pa.types.is_nested(kind):
+        return field.with_type(pa.list_(_without_views(kind.value_field)))
+    return field.with_type({pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}.get(kind, kind))
 
 
 @dataclass(frozen=True)
 class Staged:
-    """A computed DataFrame. Its size and single columns are read from its files, with no Spark job."""
+    """Computed rows, in one file or more. Their columns, size and single values cost no call to the engine."""
 
-    rows: DataFrame
+    spark: SparkSession
     folder: Folder
 
     @cached_property
-    def _paths(self) -> list[str]:
-        names = self.folder.files()
+    def paths(self) -> list[str]:
+        names = sorted(self.folder.files())
         return [self.folder.path(name) for name in names if name.endswith(".parquet") and name[0] not in "._"]
 
     @cached_property
-    def count(self) -> int:
-        return sum(pq.read_metadata(path, filesystem=self.folder.filesystem).num_rows for path in self._paths)
+    def _schema(self) -> pa.Schema:
+        return pq.read_schema(self.paths[0], filesystem=self.folder.filesystem)
 
-    def batches(self, column: str) -> Iterator[pa.Array]:
-        for path in self._paths:
+    @property
+    def columns(self) -> list[str]:
+        return list(self._schema.names)
+
+    @cached_property
+    def rows(self) -> DataFrame:
+        from pyspark.sql.pandas.types import from_arrow_schema
+        from pyspark.sql.types import StructField, StructType
+
+        if noted := (self._schema.metadata or {}).get(SPARKS_SCHEMA):
+            fields = StructType.fromJson(json.loads(noted))
+        else:
+            plain = pa.schema(map(_without_views, self._schema))
+            fields = from_arrow_schema(plain, prefer_timestamp_ntz=True)
+        schema = StructType([StructField(field.name, field.dataType) for field in fields])
+        return self.spark.read.schema(schema).parquet(for_engine(self.spark, self.folder.uri))
+
+    @cached_property
+    def count(self) -> int:
+        return sum(pq.read_metadata(path, filesystem=self.folder.filesystem).num_rows for path in self.paths)
+
+    @property
+    def may_have_rows(self) -> bool:
+        return self.count > 0
+
+    def record_batches(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        for path in self.paths:
             with pq.ParquetFile(path, filesystem=self.folder.filesystem, coerce_int96_timestamp_unit="us") as file:
-                yield from (batch[0] for batch in file.iter_batches(columns=[column]))
+                yield from file.iter_batches(columns=columns)
+
+    def batches(self, column: str, **having: str) -> Iterator[pa.Array]:
+        """Of the rows that have those values."""
+        for batch in self.record_batches([column, *having]):
+            for name, value in having.items():
+                batch = batch.filter(pc.equal(batch[name].cast(pa.string()), value))
+            yield batch[column]
 
     def distinct(self, column: str) -> set[object]:
         return {value for batch in self.batches(column) for value in batch.unique().to_pylist()}
+
+
+@dataclass(frozen=True)
+class Planned:
+    """Rows that the engine works out wherever they are used."""
+
+    rows: DataFrame
+    may_have_rows = True
+
+
+Found = Staged | Planned
 
 
 class Scratch:
@@ -43,18 +105,34 @@ class Scratch:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self._views = ExitStack()
 
     def __enter__(self) -> "Scratch":
         self._folder.remove()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         self._folder.remove()
+        if not failure:  # Otherwise the session may be what failed.
+            self._views.close()
 
-    def stage(self, rows: DataFrame) -> Staged:
-        folder = self._folder / uuid.uuid4().hex
-        path = for_engine(rows.sparkSession, folder.uri)
-        rows.write.option("compression", "snappy").parquet(path)
-        # An engine may write no file for no rows.
-        stored = rows.sparkSession.read.schema(rows.schema).parquet(path) if folder.files() else rows.limit(0)
-        return Staged(stored, folder)
+    def new_folder(self) -> Folder:
+        return self._folder / uuid.uuid4().hex
+
+    def stage(self, rows: DataFrame | Found) -> Staged:
+        if isinstance(rows, Staged):
+            return rows
+        frame, folder = rows.rows if isinstance(rows, Planned) else rows, self.new_folder()
+        frame.write.option("compression", "snappy").parquet(for_engine(frame.sparkSession, folder.uri))
+        if not (staged := Staged(frame.sparkSession, folder)).paths:  # An engine may write no file for no rows.
+            schema = pa.schema(Schema.from_json(frame.schema.json()).to_arrow())
+            pq.write_table(schema.empty_table(), empty := pa.BufferOutputStream())
+            folder.write("empty.parquet", empty.getvalue().to_pybytes())
+            return Staged(frame.sparkSession, folder)
+        return staged
+
+    def view(self, rows: DataFrame) -> str:
+        """A name for them in the engine's SQL."""
+        rows.createOrReplaceTempView(name := f"scratch_{uuid.uuid4().hex}")
+        self._views.callback(rows.sparkSession.catalog.dropTempView, name)
+        return name

@@ -11,9 +11,9 @@ A `detail` marks the rows that moved a figure: a replaced row that had counted, 
 """
 
 from collections.abc import Sequence
-from functools import reduce
 
 from retail_lake.config import Feed
+from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.frames.keys import key_text
 from retail_lake.lakehouse.spark import Column, DataFrame, F, Window, WindowSpec
 from retail_lake.lakehouse.sql import quoted
@@ -58,8 +58,8 @@ def _contested(rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds
         }
     )
     # Not a hash: Sail's xxhash64 fails on a file in which all its arguments are constant.
-    parts = ["feed", "group_id", "_within", *["_line"] * (redelivery != "invoice")]
-    rows = rows.withColumn("_contest", F.concat_ws("|", *parts))
+    line = "IF(group_id = '', _line, NULL)" if redelivery == "invoice" else "_line"
+    rows = rows.withColumn("_contest", F.expr(f"concat_ws('|', feed, group_id, _within, {line})"))
     if redelivery == "period":
         rows = periods.with_latest_cover(rows)
     else:
@@ -188,5 +188,4 @@ def _verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras
 def verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str] = ()) -> DataFrame:
     """Of parsed rows, those that are a `duplicate`, or are not the first (`line_seq`) of their record's kept lines."""
     ways = {feed.redelivery: [other for other in feeds if other.redelivery == feed.redelivery] for feed in feeds}
-    found = [_verdicts(rows.where(_is_in(alike)), table, alike, extras) for alike in ways.values()]
-    return reduce(lambda left, right: left.unionByName(right), found)
+    return union(_verdicts(rows.where(_is_in(alike)), table, alike, extras) for alike in ways.values())

@@ -108,5 +108,6 @@ INVENTORY = SilverTable(
         facts=("log_id", "product_id", "moved_at", "quantity_change", "counted", "warehouse_code"),
         steady={"warehouse": "warehouse_code", "day": "CAST(moved_at AS DATE)", "product": "product_id"},
     ),
+    group="log_id",
     times=("moved_at",),
 )

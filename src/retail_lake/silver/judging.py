@@ -1,22 +1,24 @@
 """Judging every row of the touched groups, and making silver's tables match."""
 
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import or_
+from threading import Lock
 
+from retail_lake.lakehouse.frames.joins import union
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.merge import Merger
+from retail_lake.lakehouse.scratch import Found
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.silver import mending, orders, outcomes
 from retail_lake.silver.extras import carried, with_own_names
 from retail_lake.silver.identity import verdicts
 from retail_lake.silver.parsing import roles_with_values
-from retail_lake.silver.records import ROW, SilverTable
-from retail_lake.silver.touched import Finder, Touched, union
+from retail_lake.silver.records import SilverTable
+from retail_lake.silver.touched import Finder, Touched
 from retail_lake.state.work import Work
-
-OUTCOMES = {outcomes.REJECTS.name: outcomes.rejects, outcomes.DUPLICATES.name: outcomes.duplicates}
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Judge:
     only_finds: bool = False
     # By table, its touched groups, and their rows with a verdict each.
     _judged: dict[str, tuple[Touched, DataFrame]] = field(default_factory=dict)
+    _one_at_a_time: Lock = field(default_factory=Lock)
 
     def update(self, table: Table) -> None:
         steps = self.build.steps
@@ -34,7 +37,7 @@ class Judge:
             self.build.touched[table.bare_name] = groups.staged
             if not self.only_finds:
                 steps.run(table.name, partial(self._accept, groups))
-        elif table.name in OUTCOMES and self._judged:
+        elif table.name in outcomes.HOLDS and self._judged:
             steps.run(table.name, partial(self._set_aside, table))
 
     def _accept(self, groups: Touched) -> None:
@@ -42,13 +45,30 @@ class Judge:
         self._match(groups.table, _accepted(rows, groups, self.finder.work), [groups])
         self._judged[groups.table.name] = groups, rows
 
-    def _set_aside(self, table: Table) -> None:
-        wanted = union([OUTCOMES[table.name](rows, groups.table) for groups, rows in self._judged.values()])
-        self._match(table, wanted, [groups for groups, _ in self._judged.values()])
+    @cached_property
+    def _not_accepted(self) -> Found:
+        return self.build.search.shared(union(outcomes.set_aside(rows, of.table) for of, rows in self._judged.values()))
 
-    def _match(self, table: Table, wanted: DataFrame, touched: list[Touched]) -> None:
+    def _set_aside(self, table: Table) -> None:
+        with self._one_at_a_time:
+            both = self._not_accepted
+        own = f"SELECT {', '.join(table.columns)} FROM set_aside WHERE {outcomes.HOLDS[table.name]}"
+        self._match(table, self.build.search.find(own, set_aside=both), [of for of, _ in self._judged.values()])
+
+    def _match(self, table: Table, wanted: DataFrame | Found, touched: list[Touched]) -> None:
         is_whole = table.name not in self.build.published
-        self.build.merger.match(table, wanted, None if is_whole else partial(_rows_of, touched))
+        self.build.merger.match(table, wanted, None if is_whole else self._held(table, touched))
+
+    def _held(self, table: Table, touched: list[Touched]) -> Found:
+        parsed = {f"parsed_{groups.table.bare_name}": groups.staged for groups in touched}
+        rows = " UNION ALL ".join(f"SELECT feed AS _feed, source_row AS _row FROM {name}" for name in parsed)
+        nearby = Ranges.covering(batch for staged in parsed.values() for batch in staged.batches("source_row"))
+        return self.build.search.find(
+            f"SELECT held.* FROM held JOIN ({rows}) AS judged ON feed = _feed AND source_row = _row "
+            f"WHERE {nearby.sql('source_row')}",
+            held=self.build.stored(table.bare_name),
+            **parsed,
+        )
 
 
 def _is_withdrawn(groups: Touched, work: Work) -> Column:
@@ -74,8 +94,3 @@ def _accepted(judged: DataFrame, groups: Touched, work: Work) -> DataFrame:
     ]:
         rows = orders.settled(rows, feeds, [*map(carried, groups.extras)])
     return with_own_names(rows.drop("place"), groups.extras)
-
-
-def _rows_of(touched: list[Touched], held: DataFrame) -> DataFrame:
-    nearby = reduce(or_, [F.expr(groups.ranges("source_row").sql("source_row")) for groups in touched])
-    return held.where(nearby).join(union([groups.rows.select(*ROW) for groups in touched]), list(ROW), "left_semi")

@@ -20,6 +20,7 @@ def _set_aside_table(name: str, grain: str, **why: Field) -> Table:
         "landed_amount": Number("The same before discounts."),
         "currency": Text("The row's three-letter currency code."),
         **{name: LINEAGE[name] for name in ("load_id", "source_row")},
+        "_group": Text("What the row is judged with: its order or other id, or else a digest of its text."),
     }
     return Table(name, ROW, "source_row", in_step=("load_id", "occurred_at"), grain=grain, columns=columns)
 
@@ -36,6 +37,8 @@ DUPLICATES = _set_aside_table(
     reason=Text("Why the row does not count."),
     detail=Text("How a replaced row that had counted lost its place, or that a repeated row undid a correction."),
 )
+# By table, which of the rows that are set aside it has.
+HOLDS = {REJECTS.name: "reason IS NULL", DUPLICATES.name: "reason IS NOT NULL"}
 
 
 def with_resent(verdicts: DataFrame, rows: DataFrame) -> DataFrame:
@@ -58,21 +61,12 @@ def accepted(rows: DataFrame, table: SilverTable, extras: Sequence[str] = ()) ->
     return rows.where("duplicate IS NULL AND reasons = ''").selectExpr(*map(quoted, columns))
 
 
-def _set_aside(rows: DataFrame, table: SilverTable, *why: str) -> DataFrame:
+def set_aside(rows: DataFrame, table: SilverTable) -> DataFrame:
+    """With the columns of both tables. A duplicate has a `reason`, and a reject has none."""
     money = {"amount": NUMBER, "landed_amount": NUMBER, "currency": "STRING"}
-    return rows.selectExpr(
-        *("feed", "file", "line", *why, "group_id"),
+    return rows.where("duplicate IS NOT NULL OR reasons != ''").selectExpr(
+        *("feed", "file", "line", "split(reasons, ',') AS reasons", "record", "duplicate AS reason", "detail"),
         f"CAST({table.occurred_at or 'NULL'} AS TIMESTAMP) AS occurred_at",
         *[name if name in table.columns else f"CAST(NULL AS {kind}) AS {name}" for name, kind in money.items()],
-        *("load_id", "source_row"),
+        *("group_id", "load_id", "source_row", "_group"),
     )
-
-
-def rejects(rows: DataFrame, table: SilverTable) -> DataFrame:
-    return _set_aside(
-        rows.where("duplicate IS NULL AND reasons != ''"), table, "split(reasons, ',') AS reasons", "record"
-    )
-
-
-def duplicates(rows: DataFrame, table: SilverTable) -> DataFrame:
-    return _set_aside(rows.where("duplicate IS NOT NULL"), table, "duplicate AS reason", "detail")

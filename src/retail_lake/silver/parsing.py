@@ -1,6 +1,6 @@
 """From a feed's bronze rows to its silver table's columns, with the lineage and the reasons to reject each row."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
 from retail_lake.config import Feed
@@ -11,7 +11,6 @@ from retail_lake.silver.extras import carried
 from retail_lake.silver.invoices import order_id_of
 from retail_lake.silver.records import CHANGED_DAY, TOTAL_ROW, Lookups, SilverTable
 from retail_lake.silver.shaping import EXCLUDED, inputs, shaped, with_ids
-from retail_lake.silver.values.layers import with_sql
 from retail_lake.silver.values.text import NO_TEXT, identifier, trimmed
 
 # A row's text travels as one value, which is far cheaper to carry than a column each. Only a reject's is unpacked.
@@ -33,16 +32,40 @@ def _inputs(feed: Feed, present: Collection[str]) -> list[str]:
     return [f"{sql} AS {name}" for name, sql in inputs(feed, present).items()]
 
 
-def group_ids(bronze: DataFrame, feed: Feed, present: Collection[str]) -> DataFrame:
-    """What is judged together, without parsing the rest: a group, and with an invoice the returns that name it.
+def _written_roles(feed: Feed, present: Collection[str], extras: Sequence[str]) -> dict[str, str]:
+    """By role, the column of bronze that has it."""
+    spelled = {column.lower(): column for column in present}
+    ours = {role: name for role, name in KINDS[feed.kind].columns.items() if name in feed.spellings}
+    names = {**ours, **{carried(name): name for name in extras}}
+    return {role: spelled[name.lower()] for role, name in names.items() if name.lower() in spelled}
 
-    The rows that have no id make one group.
-    """
-    kind, lineage = KINDS[feed.kind], ("_row", "_load_id", "_delivery")
+
+def _shown(feed: Feed, present: Collection[str], extras: Sequence[str]) -> dict[str, str]:
+    """Bronze's columns, by what a reject's record calls each."""
+    source = feed.source
+    copies = {source.columns[name][0]: name for name in sorted(source.copies) if name in present}
+    return copies | {column: column for column in _written_roles(feed, present, extras).values()}
+
+
+def _packed(columns: Iterable[str]) -> str:
+    values = ", ".join(f"coalesce({quoted(column)}, {ABSENT})" for column in columns)
+    return f"coalesce(_raw, concat_ws({BETWEEN}, {values})) AS _written"
+
+
+def _group(id_: str) -> str:
+    """A row with no id is judged with those that have its text, however many columns its feed has gained since."""
+    return f"coalesce({id_}, md5(replace(replace(_written, {BETWEEN}, ''), {ABSENT}, ''))) AS _group"
+
+
+def groups_of(bronze: DataFrame, feed: Feed, present: Collection[str], extras: Sequence[str] = ()) -> DataFrame:
+    """Each `_row` with the `_group` that `parsed` gives it, without parsing the rest."""
+    kind, kept = KINDS[feed.kind], ("_row", "_delivery", "_separator")
     ids = [f"{trimmed(quoted(kind.columns[role]))} AS {role}" for role in kind.group_by]
-    written = with_ids(bronze.selectExpr(*ids, *_inputs(feed, present), *lineage, "_separator"), feed)
-    groups = written.selectExpr(f"coalesce({', '.join(map(identifier, kind.group_by))}, '') AS group_id", *lineage)
-    return with_sql(groups, group_id=order_id_of(feed, "group_id")) if feed.kind in ("web", "pos") else groups
+    written = bronze.selectExpr(*ids, *_inputs(feed, present), _packed(_shown(feed, present, extras).values()), *kept)
+    id_ = f"coalesce({', '.join(map(identifier, kind.group_by))}, {NO_TEXT}) AS _id"
+    group = _group(order_id_of(feed, "_id") if feed.kind in ("web", "pos") else "_id")
+    rows = with_ids(written, feed).selectExpr(id_, "_row", "_written")
+    return rows.selectExpr(f"{literal(feed.name)} AS feed", "_row", group)
 
 
 def _latest_credible(feed: Feed, lookups: Lookups) -> str:
@@ -63,24 +86,16 @@ def parsed(
 
     `extras` are the extra columns of all the table's feeds.
     """
-    spelled = {column.lower(): column for column in present}
-    ours = {role: name for role, name in KINDS[feed.kind].columns.items() if name in feed.spellings}
-    names = {**ours, **{carried(name): name for name in extras}}
-    written = {role: spelled[name.lower()] for role, name in names.items() if name.lower() in spelled}
+    written, shown = _written_roles(feed, present, extras), _shown(feed, present, extras)
     given = roles_with_values(feed, present)
     roles = {role: None for kind in table.kinds for role in KINDS[kind].columns if role in given or role not in RARE}
-    source = feed.source
-    # By what a reject's record calls each.
-    shown = {source.columns[name][0]: name for name in sorted(source.copies) if name in present}
-    shown |= {column: column for column in written.values()}
-    packed = ", ".join(f"coalesce({quoted(column)}, {ABSENT})" for column in shown.values())
     by_role = bronze.selectExpr(
         *[
             f"{trimmed(quoted(written[role])) if role in written else NO_TEXT} AS {quoted(role)}"
             for role in (*roles, *map(carried, extras))
         ],
         *_inputs(feed, present),
-        f"coalesce(_raw, concat_ws({BETWEEN}, {packed})) AS _written",
+        _packed(shown.values()),
         *("_file", "_line", "_load_id", "_row", "_delivery", "_separator", "_fault"),
         f"{_latest_credible(feed, lookups)} AS _latest_credible",
         # A row that was read again has the place of the one that it stands in for.
@@ -100,6 +115,7 @@ def parsed(
         "place",
         *[f"coalesce(day({at}) != {at}_written_day, false) AS {CHANGED_DAY}" for at in [table.occurred_at] if at],
         f"coalesce({', '.join(KINDS[feed.kind].group_by)}, '') AS group_id",
+        _group(table.group),
         *(f"coalesce(_fault, {reasons}) AS reasons", "IF(bad_values = '', NULL, bad_values) AS bad_values"),
         f"{record} AS record",
         *[f"IF(_fault IS NULL, {c}, NULL) AS {c}" if c in distrusted else c for c in table.parsed_columns],

@@ -57,4 +57,5 @@ PRODUCTS = SilverTable(
         **OF_ANY_ROW,
     },
     sameness=Sameness(facts=("product_id", "name", "category", "unit_cost")),
+    group="product_id",
 )

@@ -67,6 +67,8 @@ class SilverTable(Table):
     # From trimmed text by role to typed columns, `reasons` and `bad_values`. It is told which roles can have values.
     parse: Callable[[DataFrame, Feed, Lookups, Collection[str]], DataFrame]
     sameness: Sameness
+    # SQL for the id of an accepted row's group.
+    group: str
     # When its rows happened, and then any other time that the calendar must cover.
     times: tuple[str, ...] = ()
     # SQL for whether a row is a line of a file, in this table and in its fact.

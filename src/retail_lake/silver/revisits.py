@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 
-from retail_lake.lakehouse.readers import reader_for
-from retail_lake.lakehouse.readers.query import Reader
-from retail_lake.lakehouse.tables.store import Tables
+from retail_lake.bronze import tables as bronze
+from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.search import Search, Stored
+from retail_lake.lakehouse.tables.declaration import bare_name
 from retail_lake.silver import mending, outcomes
 from retail_lake.state.work import Work
 
 REJECTS, DUPLICATES = outcomes.REJECTS.name, outcomes.DUPLICATES.name
 # A duplicate that was `resent` is a reject that a later row stands for.
 WAS_A_REJECT = "reason = 'resent'"
-# Conditions are in the SQL that Spark and DuckDB share.
 MAY_BE_MENDED = " OR ".join(f"array_contains(reasons, '{reason}')" for reason in mending.REASONS)
 
 
-def _for_any_feed(work: Work) -> dict[str, list[str]]:
+def _conditions(work: Work) -> dict[str, list[str]]:
     conditions: dict[str, list[str]] = defaultdict(list)
     if work.asks_for("replay"):
         for name in work.published_versions:
@@ -29,24 +29,22 @@ def _for_any_feed(work: Work) -> dict[str, list[str]]:
     return conditions
 
 
-def _feeds_that_may_be_mended(reader: Reader, files: set[str]) -> set[str]:
-    found = reader.rows(f"SELECT DISTINCT feed, file FROM silver.rejects WHERE {MAY_BE_MENDED}")
-    return {row["feed"] for row in found if row["file"] in files}
+def revisits(search: Search, work: Work) -> Staged | None:
+    """Their `feed` and `_row`, if there can be any.
 
-
-def revisits(tables: Tables, work: Work) -> dict[str, dict[str, str]]:
-    """By feed and silver table, a condition that picks some rows.
-
-    It is on the published versions, since a run that died may have moved a row out of one table and not into the next.
+    They are looked for in the published versions, since a run that died may have moved a row out of one table and not
+    into the next.
     """
-    conditions, files = _for_any_feed(work), work.files_delivered_again
-    reader = reader_for(
-        tables, {name: work.published_versions[name] for name in {*conditions, *[REJECTS] * bool(files)}}
-    )
-    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for name, tests in conditions.items():
-        for row in reader.rows(f"SELECT DISTINCT feed FROM {name.replace('/', '.')} WHERE {' OR '.join(tests)}"):
-            found[row["feed"]][name] += tests
-    for feed in _feeds_that_may_be_mended(reader, files) if files else ():
-        found[feed][REJECTS].append(MAY_BE_MENDED)
-    return {feed: {name: " OR ".join(tests) for name, tests in each.items()} for feed, each in found.items()}
+    conditions = _conditions(work)
+    selects = [f"FROM {bare_name(name)} WHERE {' OR '.join(tests)}" for name, tests in conditions.items()]
+    relations = {bare_name(name): Stored(name, work.published_versions[name]) for name in (*conditions, REJECTS)}
+    for feed in sorted(work.feeds_delivered_again):
+        landed = bronze.table(feed)
+        relations[landed.bare_name] = Stored(landed.name)
+        lines = f"SELECT DISTINCT _file, _line FROM {landed.bare_name} WHERE _load_id > {work.published_load:d}"
+        selects.append(
+            f"FROM rejects JOIN ({lines}) AS new ON file = _file AND line = _line "
+            f"WHERE feed = '{feed}' AND ({MAY_BE_MENDED})"
+        )
+    sql = " UNION ALL ".join(f"SELECT feed, source_row AS _row {select}" for select in selects)
+    return search.stage(sql, **relations) if selects else None

@@ -204,6 +204,7 @@ SALES = SilverTable(
         has_own_id="line_id IS NOT NULL",
         steady={"store": "upper(store)", "day": "CAST(sold_at AS DATE)", "product": "product_id"},
     ),
+    group="order_id",
     times=("sold_at",),
     # An order's refund has the lineage of one of its lines.
     key=(*ROW, "is_order_refund"),

@@ -73,5 +73,6 @@ SHIPMENTS = SilverTable(
         progress="IF(delivered_at IS NULL, 0, 1)",
         steady={"invoice": "invoice_id"},
     ),
+    group="coalesce(shipment_id, invoice_id)",
     times=("shipped_at", "delivered_at"),
 )

@@ -29,9 +29,10 @@ JSON_COLUMNS = {
     "own_tables": "The user's own tables: what each reads, and a digest of its source.",
     "alarms": "What the run said needs attention.",
     "notes": "What else the run remarked on.",
+    "tally": "All the rows that the run left, counted by feed, outcome and reason.",
 }
 # The first release recorded none of these.
-LATER_COLUMNS = {"rules": "{}", "own_tables": "{}", "alarms": "[]", "notes": "[]"}
+LATER_COLUMNS = {"rules": "{}", "own_tables": "{}", "alarms": "[]", "notes": "[]", "tally": "[]"}
 RUNS = Table(
     "ops/runs",
     key=("run_id",),
@@ -73,6 +74,7 @@ class Run:
     own_tables: OwnTables = field(default_factory=dict)
     alarms: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    tally: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 from retail_lake.config import Feed, Settings
 from retail_lake.config.rates import Rates
@@ -30,11 +31,17 @@ class Work:
     # The user's own tables as they are to be published, and those that are new, gone or to be made again.
     own_tables: OwnTables = field(default_factory=dict)
     redefined: frozenset[str] = frozenset()
+    # The last published run's count of all rows, if it recorded one.
+    published_tally: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
     def above(cls, inbox: Inbox, published: Run | None) -> "Work":
-        load, versions = (published.through_load, published.versions) if published else (0, {})
-        return cls(inbox.ledger(), inbox.manifests(load), versions, load, published.own_tables if published else {})
+        if not published:
+            return cls(inbox.ledger(), inbox.manifests(0), {}, 0)
+        load, own = published.through_load, published.own_tables
+        return cls(
+            inbox.ledger(), inbox.manifests(load), published.versions, load, own, published_tally=published.tally
+        )
 
     @property
     def is_nothing(self) -> bool:
@@ -74,11 +81,11 @@ class Work:
         return any(load.retired or load.retired_rows for load in self.pending)
 
     @property
-    def files_delivered_again(self) -> set[str]:
-        """The paths that have new rows, and that an earlier delivery may have had."""
+    def feeds_delivered_again(self) -> set[str]:
+        """Those that have new rows at a path that an earlier delivery may have had."""
         firsts = {delivery.source: id_ for id_, delivery in sorted(self.ledger.deliveries.items(), reverse=True)}
-        changed = (delivery for load in self.pending if load.rows for delivery in load.deliveries.values())
-        return {delivery.path for delivery in changed if delivery.id != firsts[delivery.source]}
+        changed = (one for load in self.pending for one in load.deliveries.values() if one.source in load.rows)
+        return {delivery.source for delivery in changed if delivery.id != firsts[delivery.source]}
 
     def asks_for(self, request: Request) -> bool:
         return any(request in load.notes.get("requests", {}) for load in self.pending)

@@ -1,6 +1,13 @@
-"""A join that stays linear on both engines."""
+"""Putting frames together, in ways that stay linear on both engines."""
+
+from collections.abc import Iterable
+from functools import reduce
 
 from retail_lake.lakehouse.spark import DataFrame
+
+
+def union(frames: Iterable[DataFrame]) -> DataFrame:
+    return reduce(lambda left, right: left.unionByName(right), frames)
 
 
 def among(rows: DataFrame, others: DataFrame, *on: str) -> DataFrame:

@@ -37,6 +37,10 @@ class Ranges:
         ]
         return f"({' OR '.join(tests)})" if tests else "false"
 
+    def onward(self, column: str) -> str:
+        """SQL for the least value and all above it."""
+        return f"{column} >= {self._literal(self.spans[0][0])}" if self.spans else "false"
+
     def _literal(self, value: int) -> str:
         return f"TIMESTAMP '{datetime(1970, 1, 1) + timedelta(microseconds=value)}'" if self.is_time else str(value)
 

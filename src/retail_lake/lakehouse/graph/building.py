@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from retail_lake.lakehouse.merge import Merger, Selection
-from retail_lake.lakehouse.readers import reader_for
-from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.merge import Merger, Part, Selection
+from retail_lake.lakehouse.scratch import Found, Staged
+from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.tables.declaration import Table
 
@@ -16,12 +17,14 @@ from retail_lake.lakehouse.tables.declaration import Table
 class Groups:
     """Some of a table's groups. With no arguments, all of them."""
 
-    # Picks their rows from the table.
-    held: Selection | None = None
-    # By input, picks the rows that they follow from. Any other input is read whole.
-    inputs: Mapping[str, Selection] = field(default_factory=dict)
-    # Whether those rows also give some of other groups, which are then left out.
-    give_others: bool = False
+    # Their rows in the table.
+    held: Part | None = None
+    # By input, the rows that they follow from. Any other input is read whole.
+    inputs: Mapping[str, Part] = field(default_factory=dict)
+    # Where those also give rows of other groups, this picks their own.
+    their_own: Selection | None = None
+    # Rows that are not worked out again, but only amended. `held` has them as they were.
+    amended: DataFrame | None = None
 
 
 @dataclass(frozen=True)
@@ -40,21 +43,35 @@ class Build:
     def read(self, name: str) -> DataFrame:
         return self.merger.tables.read(self.graph[name].name)
 
+    @property
+    def search(self) -> Search:
+        return self.merger.search
+
+    def stored(self, name: str) -> Stored:
+        return Stored(self.graph[name].name)
+
     def ask(self, sql: str, *over: str) -> list[dict[str, Any]]:
-        """A small question. Over a folder it costs no Spark job."""
-        tables = self.merger.tables
-        return reader_for(tables, tables.versions(self.graph[name].name for name in over)).rows(sql)
+        """A small question."""
+        return self.search.rows(sql, **{name: self.stored(name) for name in over})
 
     def stage(self, rows: DataFrame) -> Staged:
         return self.merger.scratch.stage(rows)
 
     def worked_out(self, table: Table, groups: Groups, **given: DataFrame) -> DataFrame:
         """`given` stand in for inputs that are not stored."""
-        inputs = {name: given[name] if name in given else self.read(name) for name in table.reads}
-        inputs |= {name: pick(inputs[name]) for name, pick in groups.inputs.items()}
+
+        def rows_in(name: str) -> DataFrame:
+            if isinstance(part := groups.inputs.get(name), Found):
+                return part.rows
+            whole = given[name] if name in given else self.read(name)
+            return part(whole) if part else whole
+
         assert table.transform, f"{table.name} has no transform"
-        rows = table.transform(**inputs)
-        return groups.held(rows) if groups.held and groups.give_others else rows
+        rows = table.transform(**{name: rows_in(name) for name in table.reads})
+        rows = groups.their_own(rows) if groups.their_own else rows
+        if groups.amended is None:
+            return rows
+        return rows.unionByName(groups.amended, allowMissingColumns=True).select(*map(quoted, rows.columns))
 
     def update(self, table: Table) -> None:
         """For a table that says how it is `touched`."""
@@ -65,6 +82,4 @@ class Build:
         groups = table.touched(self) if table.touched and table.name in self.published else Groups()
         if groups:
             self.merger.match(table, self.worked_out(table, groups), groups.held)
-            if groups.held and table.afterwards:
-                table.afterwards(self, table)
             self.updated.add(table.bare_name)

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from functools import reduce
 
 from retail_lake.lakehouse.errors import one_line
+from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.merge import Selection
 from retail_lake.lakehouse.scratch import Staged
@@ -37,7 +37,7 @@ def _changed_values(build: Build, column: str, names: Sequence[str]) -> Staged |
         if sorted(before.dtypes) != sorted(after.dtypes) or not has_column(after, column):
             return None
         changes.append(changed_rows(before, after).select(F.col(quoted(column)).alias("_group")))
-    return build.stage(reduce(lambda left, right: left.union(right), changes).distinct())
+    return build.stage(union(changes).distinct())
 
 
 def changed_groups(build: Build, table: Table) -> Groups | None:
@@ -59,4 +59,4 @@ def changed_groups(build: Build, table: Table) -> Groups | None:
         return Groups()
     pick = _with_values(values, table.by)
     grouped = [name for name in stored if has_column(build.read(name), table.by)]
-    return Groups(pick, dict.fromkeys(grouped, pick), give_others=True) if values.count else None
+    return Groups(pick, dict.fromkeys(grouped, pick), their_own=pick) if values.count else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from retail_lake.lakehouse.errors import LakeError, is_failure, one_line
+from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.changes import changed_groups, has_column
 from retail_lake.lakehouse.graph.loading import OwnTable, place_of
@@ -50,12 +51,10 @@ def _require_columns(rows: DataFrame, table: Table) -> None:
 def _require_sound_keys(build: Build, table: Table, rows: DataFrame, groups: Groups) -> None:
     """Among the new rows, and those of the other groups that they will stand beside."""
     key, counted = [*map(quoted, table.key)], [(rows, 1)]
-    if groups.held:
+    if groups.their_own:
         held = build.read(table.bare_name)
-        counted += [(held, 1), (groups.held(held), -1)]
-    keys, *others = (some.select(*key, F.lit(sign).alias("_rows")) for some, sign in counted)
-    for more in others:
-        keys = keys.union(more)
+        counted += [(held, 1), (groups.their_own(held), -1)]
+    keys = union([some.select(*key, F.lit(sign).alias("_rows")) for some, sign in counted])
     is_null = " OR ".join(f"{column} IS NULL" for column in key)
     faulty = keys.groupBy(*key).agg(F.sum("_rows").alias("_rows")).where(f"_rows > 1 OR _rows > 0 AND ({is_null})")
     texts = {f"_key{place}": F.col(column).cast("string") for place, column in enumerate(key)}

@@ -1,12 +1,14 @@
 """Delta tables in DuckDB with no extension: `deltalake` lists a version's files, which are plain Parquet."""
 
 import glob
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+from deltalake import DeltaTable
 
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.readers.query import Reader
@@ -22,7 +24,7 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _text(value: str) -> str:
+def text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
@@ -34,12 +36,46 @@ def _type(delta_type: Any) -> str:
     return TYPES.get(delta_type.type, str(delta_type.type))
 
 
+def connect() -> duckdb.DuckDBPyConnection:
+    database = duckdb.connect(config=SETTINGS)
+    database.execute("SET GLOBAL TimeZone = 'UTC'")
+    return database
+
+
+@contextmanager
+def in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise LakeError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
+
+
+def _types(table: DeltaTable) -> dict[str, str]:
+    return {identifier(field.name): _type(field.type) for field in table.schema().fields}
+
+
+def from_files(files: Iterable[str], *, partitioned: bool = False) -> str:
+    paths = ", ".join(text(glob.escape(file)) for file in files)
+    return f"FROM read_parquet([{paths}], union_by_name = true, hive_partitioning = {partitioned})"
+
+
+def rows_in(table: DeltaTable, files: Sequence[str]) -> str:
+    """A query for the rows in some files of a local table. Its times have their zone."""
+    types = _types(table)
+    # The empty row gives a column to files that are older than it.
+    # A count over a union still reads its first column, so that is one that no file has.
+    nulls = ", ".join(f"NULL::{kind} AS {column}" for column, kind in types.items())
+    rows = f'SELECT NULL::BOOLEAN AS "(nothing)", {nulls} WHERE false'
+    if files:
+        rows += f" UNION ALL BY NAME {from_files(files, partitioned=bool(table.metadata().partition_columns))}"
+    return f"SELECT {', '.join(f'{column}::{kind} AS {column}' for column, kind in types.items())} FROM ({rows})"
+
+
 class DuckDBReader(Reader):
     """Queries may run side by side."""
 
     def __init__(self, tables: FolderTables, versions: Mapping[str, int]) -> None:
-        self._database = duckdb.connect(config=SETTINGS)
-        self._database.execute("SET GLOBAL TimeZone = 'UTC'")
+        self._database = connect()
         self._datasets: dict[str, Any] = {}
         for name, version in versions.items():
             layer, table = map(identifier, name.split("/"))
@@ -51,35 +87,26 @@ class DuckDBReader(Reader):
 
     def _select(self, tables: FolderTables, name: str, version: int) -> str:
         table = tables.open(name, version)
-        types = {identifier(field.name): _type(field.type) for field in table.schema().fields}
-        # The empty row gives a column to files that are older than it.
-        # A count over a union still reads its first column, so that is one that no file has.
-        nulls = ", ".join(f"NULL::{kind} AS {column}" for column, kind in types.items())
-        rows = f'SELECT NULL::BOOLEAN AS "(nothing)", {nulls} WHERE false'
         if is_remote(tables.uri(name).removeprefix("file://")):
             self._datasets[name] = table.to_pyarrow_dataset()
             self._database.register(name, self._datasets[name])
             rows = f"FROM {identifier(name)}"
-        elif files := [*map(glob.escape, tables.data_files(name, table))]:
-            options = f"union_by_name = true, hive_partitioning = {bool(table.metadata().partition_columns)}"
-            rows += f" UNION ALL BY NAME FROM read_parquet([{', '.join(map(_text, files))}], {options})"
+        else:
+            rows = rows_in(table, tables.data_files(name, table))
         columns = [
             f"make_timestamp(epoch_us({column})) AS {column}"
             if kind == "TIMESTAMPTZ"
             else f"{column}::{kind} AS {column}"
-            for column, kind in types.items()
+            for column, kind in _types(table).items()
         ]
         return f"SELECT {', '.join(columns)} FROM ({rows})"
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
-        with self._database.cursor() as cursor:
+        with self._database.cursor() as cursor, in_one_line():
             for name, dataset in self._datasets.items():
                 cursor.register(name, dataset)
-            try:
-                result = cursor.sql(sql, params=parameters)
-                return pa.table({}) if result is None else result.to_arrow_table()
-            except duckdb.Error as error:
-                raise LakeError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
+            result = cursor.sql(sql, params=parameters)
+            return pa.table({}) if result is None else result.to_arrow_table()
 
     def define(self, name: str, sql: str) -> None:
         self.query(f"CREATE VIEW {identifier(name)} AS {sql}")

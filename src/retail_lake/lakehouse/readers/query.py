@@ -9,14 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from retail_lake.lakehouse.errors import LakeError
-
 if TYPE_CHECKING:
     import pyarrow as pa
-
-
-class VersionExpired(LakeError):
-    """Delta no longer allows a version to be read."""
 
 
 class Reader(ABC):

@@ -1,6 +1,7 @@
 """Queries on Spark, for tables that only it can reach."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
@@ -11,8 +12,8 @@ from sqlglot import exp
 from sqlglot.dialects.spark import Spark
 from sqlglot.optimizer.scope import traverse_scope
 
-from retail_lake.lakehouse.errors import LakeError
-from retail_lake.lakehouse.readers.query import Reader, VersionExpired
+from retail_lake.lakehouse.errors import LakeError, VersionExpired
+from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.access import refusal
 from retail_lake.lakehouse.tables.declaration import bare_name
 from retail_lake.lakehouse.tables.store import Tables
@@ -57,6 +58,18 @@ def for_spark(sql: str, relations: Mapping[str, str], parameters: Mapping[str, A
     return Spark().generator(comments=False).sql(statement)
 
 
+@contextmanager
+def naming_expiry() -> Iterator[None]:
+    try:
+        yield
+    except PySparkException as error:
+        if "TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION" in str(error):
+            raise VersionExpired(
+                "The last published run is too old for Delta to read. Run the pipeline, which publishes it again."
+            ) from error
+        raise
+
+
 class SparkReader(Reader):
     def __init__(self, tables: Tables, versions: Mapping[str, int]) -> None:
         self._tables = tables
@@ -67,12 +80,10 @@ class SparkReader(Reader):
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
         try:
-            result = self._tables.ask(lambda spark: spark.sql(for_spark(sql, self._relations, parameters)).toArrow())
+            with naming_expiry():
+                translated = for_spark(sql, self._relations, parameters)
+                result = self._tables.ask(lambda spark: spark.sql(translated).toArrow())
         except (PySparkException, sqlglot.errors.SqlglotError) as error:
-            if "TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION" in str(error):
-                raise VersionExpired(
-                    "The last published run is too old for Delta to read. Run the pipeline, which publishes it again."
-                ) from error
             raise LakeError(refusal(error) or str(error).strip().splitlines()[0]) from error
         fields = [f.with_type(pa.timestamp("us")) if pa.types.is_timestamp(f.type) else f for f in result.schema]
         return result.cast(pa.schema(fields))

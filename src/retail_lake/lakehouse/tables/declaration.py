@@ -63,9 +63,8 @@ class Table:
     transform: Callable[..., DataFrame] | None = None
     # The column that names a group. A group's rows follow from that group's rows in the inputs.
     by: str | None = None
-    # Where a run knows better than a comparison of versions: which groups it touched, if any, and what then follows.
+    # Where a run knows better than a comparison of versions: which groups it touched, if any.
     touched: Callable[[Build], Groups | None] | None = None
-    afterwards: Callable[[Build, Table], None] | None = None
 
     @property
     def layer(self) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.engines import local_sail
+from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import is_remote
@@ -33,11 +34,25 @@ if TYPE_CHECKING:
 MOST_FILES = 32
 
 
+def require_files(table: DeltaTable, files: Sequence[str]) -> None:
+    if lost := [file for file in files if not Path(file).exists()]:
+        raise VersionExpired(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
+
+
 class FolderTables(Tables):
     """Tables at `<folder>/<layer>/<table>`. Versions and small tables are reached without Spark."""
 
     def uri(self, name: str) -> str:
         return (self.files / name).uri
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether the rows are on this machine, and so is the engine if one has been started."""
+        if is_remote(self.files.uri) or (spark := self._spark) is None:
+            return not is_remote(self.files.uri)
+        if ".connect." in type(spark).__module__:
+            return local_sail.is_ours(spark)
+        return re.fullmatch(r"local(\[.*])?", spark.sparkContext.master or "") is not None
 
     def open(self, name: str, version: int | None = None) -> DeltaTable:
         from deltalake import DeltaTable
@@ -84,8 +99,7 @@ class FolderTables(Tables):
     def _read_files(self, table: DeltaTable, files: list[str]) -> DataFrame:
         from pyspark.sql.types import StructField, StructType
 
-        if lost := [file for file in files if not Path(file).exists()]:  # Sail would read such a file as empty.
-            raise LakeError(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
+        require_files(table, files)  # Sail would read a lost file as empty.
         # Without the fields' metadata, some of which Sail writes and cannot read.
         fields = StructType.fromJson(json.loads(table.schema().to_json()))
         schema = StructType([StructField(field.name, field.dataType) for field in fields])

@@ -1,0 +1,85 @@
+"""Finding the groups that a run's work touches, and all of their bronze rows.
+
+Only the rows that start it have their ids read. The published tables say which earlier rows are in those groups.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from retail_lake.bronze import tables as bronze
+from retail_lake.config import Feed
+from retail_lake.lakehouse.frames.joins import union
+from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.scratch import Staged
+from retail_lake.lakehouse.search import Relation, Search, Stored
+from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.tables.declaration import bare_name
+from retail_lake.silver.extras import extras_of
+from retail_lake.silver.outcomes import DUPLICATES, REJECTS
+from retail_lake.silver.parsing import groups_of
+from retail_lake.silver.records import SilverTable, silver_tables
+from retail_lake.silver.revisits import revisits
+from retail_lake.state.work import Work
+
+
+def present_columns(work: Work, feed: Feed) -> list[str]:
+    return work.ledger.present_columns.get(feed.name) or [*feed.source.columns][:1]
+
+
+def _numbered(feed: Feed, numbers: Staged) -> str:
+    """A query for the rows of `landed` that `numbers` lists. It reads only the files that can hold one."""
+    own = f"SELECT DISTINCT _row AS _number FROM numbers WHERE feed = '{feed.name}'"
+    nearby = Ranges.covering(numbers.batches("_row", feed=feed.name)).sql("_row")
+    return f"SELECT landed.* FROM landed JOIN ({own}) AS own ON _row = _number WHERE {nearby}"
+
+
+def _bronze_rows(search: Search, work: Work, feed: Feed, sql: str, numbers: Staged | None) -> DataFrame:
+    relations: dict[str, Relation] = {"landed": Stored(bronze.table(feed.name).name)}
+    relations |= {"numbers": numbers} if numbers else {}
+    return bronze.as_read(search.find(sql, **relations).rows, work, feed)
+
+
+def _starting_rows(work: Work, feed: Feed, again: Staged | None) -> list[str]:
+    """Queries for the rows that are new, withdrawn or to be judged again."""
+    retired, cut = work.retired(feed.name, only_new=True), work.retired_rows(feed.name, only_new=True)
+    tests = [f"_load_id > {work.published_load:d}"] * bool(work.new_rows(feed.name))
+    tests += [f"{name} IN ({', '.join(map(str, ids))})" for name, ids in (("_delivery", retired), ("_row", cut)) if ids]
+    queries = [f"SELECT * FROM landed WHERE {' OR '.join(tests)}"] * bool(tests)
+    return [*queries, _numbered(feed, again)] if again and feed.name in again.distinct("feed") else queries
+
+
+@dataclass(frozen=True)
+class TouchedGroups:
+    search: Search
+    work: Work
+    feeds: frozenset[str]
+    # The `feed`, `_row` and `_group` of the rows that touch them.
+    starts: Staged | None
+
+    @classmethod
+    def find(cls, search: Search, work: Work, feeds: Sequence[Feed]) -> "TouchedGroups":
+        again, starts = revisits(search, work), {}
+        for table in silver_tables():
+            own = [feed for feed in feeds if feed.kind in table.kinds]
+            for feed in own:
+                if queries := _starting_rows(work, feed, again):
+                    rows = _bronze_rows(search, work, feed, " UNION ALL ".join(queries), again)
+                    starts[feed.name] = groups_of(rows, feed, present_columns(work, feed), extras_of(own, work.ledger))
+        return cls(search, work, frozenset(starts), search.scratch.stage(union(starts.values())) if starts else None)
+
+    def rows(self, table: SilverTable, feeds: Sequence[Feed]) -> dict[str, DataFrame]:
+        """Of some of the `feeds`, which belong to one table."""
+        assert self.starts, "no feed is touched"
+        of_these = f"FROM starts WHERE feed IN ({', '.join(repr(feed.name) for feed in feeds)})"
+        groups = f"(SELECT DISTINCT feed AS _feed, _group AS _id {of_these}) AS touched"
+        versions = self.work.published_versions
+        outcomes = {table.name: table.group, REJECTS.name: "_group", DUPLICATES.name: "_group"}
+        outcomes = {held: group for held, group in outcomes.items() if held in versions}
+        earlier = [
+            f"SELECT feed, source_row FROM {bare_name(held)} JOIN {groups} ON feed = _feed AND {group} = _id"
+            for held, group in outcomes.items()
+        ]
+        published = {bare_name(held): Stored(held, versions[held]) for held in outcomes}
+        sql = " UNION ALL ".join([f"SELECT feed, _row {of_these}", *earlier])
+        numbers = self.search.stage(sql, starts=self.starts, **published)
+        return {f.name: _bronze_rows(self.search, self.work, f, _numbered(f, numbers), numbers) for f in feeds}
