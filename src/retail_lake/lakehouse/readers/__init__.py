@@ -11,7 +11,7 @@ def reader_for(tables: Tables, versions: Mapping[str, int]) -> Reader:
     if isinstance(tables, FolderTables):
         from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 
-        return DuckDBReader(tables, versions)
+        return DuckDBReader.of_files(tables, versions)
     from retail_lake.lakehouse.readers.spark_reader import SparkReader
 
     return SparkReader(tables, versions)

@@ -74,16 +74,31 @@ def rows_in(table: DeltaTable, files: Sequence[str]) -> str:
 class DuckDBReader(Reader):
     """Queries may run side by side."""
 
-    def __init__(self, tables: FolderTables, versions: Mapping[str, int]) -> None:
+    def __init__(self) -> None:
         self._database = connect()
         self._datasets: dict[str, Any] = {}
+
+    @classmethod
+    def of_files(cls, tables: FolderTables, versions: Mapping[str, int]) -> "DuckDBReader":
+        reader = cls()
         for name, version in versions.items():
-            layer, table = map(identifier, name.split("/"))
-            select = self._select(tables, name, version)
-            self._database.execute(
-                f"CREATE SCHEMA IF NOT EXISTS {layer}; CREATE VIEW {layer}.{table} AS {select}; "
-                f"CREATE VIEW {identifier(bare_name(name))} AS FROM {layer}.{table}"
-            )
+            reader._add(name, reader._select(tables, name, version))
+        return reader
+
+    @classmethod
+    def of_copies(cls, copies: Mapping[str, pa.Table]) -> "DuckDBReader":
+        reader = cls()
+        for name, rows in copies.items():
+            reader._database.from_arrow(rows).create(own_name := f"copy_of_{name.replace('/', '_')}")
+            reader._add(name, f"FROM {identifier(own_name)}")
+        return reader
+
+    def _add(self, name: str, select: str) -> None:
+        layer, table = map(identifier, name.split("/"))
+        self._database.execute(
+            f"CREATE SCHEMA IF NOT EXISTS {layer}; CREATE VIEW {layer}.{table} AS {select}; "
+            f"CREATE VIEW {identifier(bare_name(name))} AS FROM {layer}.{table}"
+        )
 
     def _select(self, tables: FolderTables, name: str, version: int) -> str:
         table = tables.open(name, version)

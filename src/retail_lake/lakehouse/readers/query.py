@@ -6,7 +6,7 @@ A table `layer/table` is `layer.table` in a query, or goes by its bare name.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -25,6 +25,10 @@ class Reader(ABC):
     @abstractmethod
     def holding(self, name: str, sql: str, parameters: Mapping[str, Any] | None = None) -> Reader:
         """A reader that also has a query's result as a table, worked out only once where the engine allows."""
+
+    def nearby(self, names: Collection[str]) -> Reader:
+        """For many queries on those tables, which must be small: a copy of them, if they are far away."""
+        return self
 
     def rows(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         return list(self.query(sql, parameters).to_pylist())

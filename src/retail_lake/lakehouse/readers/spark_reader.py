@@ -1,6 +1,7 @@
 """Queries on Spark, for tables that only it can reach."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
 from typing import Any
@@ -13,9 +14,11 @@ from sqlglot.dialects.spark import Spark
 from sqlglot.optimizer.scope import traverse_scope
 
 from retail_lake.lakehouse.errors import LakeError, VersionExpired
+from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.access import refusal
-from retail_lake.lakehouse.tables.declaration import bare_name
+from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
+from retail_lake.lakehouse.tables.declaration import bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
 
@@ -76,7 +79,7 @@ class SparkReader(Reader):
         self._relations: dict[str, str] = {}
         for name, version in versions.items():
             relation = f"SELECT * FROM {tables.sql_name(name)} VERSION AS OF {version}"
-            self._relations |= {name.replace("/", "."): relation, bare_name(name): relation}
+            self._relations |= {dotted(name): relation, bare_name(name): relation}
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
         try:
@@ -87,6 +90,11 @@ class SparkReader(Reader):
             raise LakeError(refusal(error) or str(error).strip().splitlines()[0]) from error
         fields = [f.with_type(pa.timestamp("us")) if pa.types.is_timestamp(f.type) else f for f in result.schema]
         return result.cast(pa.schema(fields))
+
+    def nearby(self, names: Collection[str]) -> Reader:
+        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+            copies = pool.map(self.query, [f"SELECT * FROM {dotted(name)}" for name in names])
+            return DuckDBReader.of_copies(dict(zip(names, copies, strict=True)))
 
     def define(self, name: str, sql: str) -> None:
         self._relations = {**self._relations, name: for_spark(sql, self._relations)}
