@@ -26,7 +26,8 @@ DELTA = {
 ANY_AGE = {
     "spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration": "false",
 }
-
+# Adaptive execution makes a job of each stage, and plans again after each.
+FOR_A_SMALL_RUN = {"spark.sql.adaptive.enabled": "false"}
 
 # Left to itself, the optimising compiler takes a third of a large run's CPU time. This halves that: it passes over
 # the planner's code, which is only warm, and inlines less.
@@ -115,6 +116,7 @@ def start(log_file: Path | None, metastore: Path | None, is_small: bool, needs_s
         **DELTA,
         **ANY_AGE,
         **tuning(),
+        **(FOR_A_SMALL_RUN if is_small else {}),
         **(_catalog_in(metastore) if metastore else {}),
     }
     if needs_s3:
