@@ -1,4 +1,4 @@
-import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from deltalake import write_deltalake
 
@@ -19,7 +19,7 @@ def test_the_history_is_sound(lived):
 
 
 def _doubled(table):
-    write_deltalake(table, pa.table(table.to_pyarrow_table().slice(0, 1)), mode="append")
+    write_deltalake(table, table.to_pyarrow_dataset().head(1), mode="append")
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,32 @@ def test_maintain_leaves_a_file_a_table_and_a_lake_that_carries_on(lived, tmp_pa
     shop.land("web/new.csv", "priced,A,1,2026-01-05 09:00,13,3,UK,York")
     shop.run()
     assert shop.rows("SELECT amount FROM fact_sales WHERE invoice_id = 'PRICED' ORDER BY 1") == [10, 13]
+
+
+def test_maintain_sorts_tables_whose_files_overlap_and_they_stay_the_same(lived, tmp_path, monkeypatch):
+    monkeypatch.setattr(upkeep, "TARGET_BYTES", 1_000)
+    shop = lived.copy(tmp_path / "copy")
+    retail_lake.maintain(shop.settings)
+    for name, column in (("gold/fact_sales", "sold_at"), ("silver/sales", "source_row")):
+        table = shop.delta_tables()[name]
+        files = sorted(pq.read_table(file)[column].to_pylist() for file in table.file_uris())
+        values = [value for file in files for value in file]
+        assert values == sorted(values)
+    assert shop.tables() == lived.tables()
+
+
+@pytest.mark.parametrize(
+    ("bounds", "is_sorted_again"),
+    [
+        ([(0, 100)] * 3, True),
+        ([(0, 100)] * 2, False),
+        ([(day, day + 1) for day in range(100)] + [(0, 100)] * 3, False),
+        ([(None, None), (5, 5), (5, 5), (5, 5)], False),
+    ],
+    ids=["a_first_load", "a_small_table", "a_few_late_rows", "one_value"],
+)
+def test_a_table_is_sorted_only_when_that_spares_much_reading(bounds, is_sorted_again):
+    assert upkeep.is_scattered([(upkeep.TARGET_BYTES, *file) for file in bounds]) == is_sorted_again
 
 
 def test_vacuum_spares_the_published_versions_under_an_unfinished_run(copy, on_sail):

@@ -15,7 +15,7 @@ from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
 from retail_lake.audit.publication import audit, table_names
 from retail_lake.audit.report import RunReport
 from retail_lake.graph.building import build
-from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.graph.declared import our_tables, tables_of_a_lake
 from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.graph.loading import OwnTable
@@ -121,7 +121,8 @@ def maintain(
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
         before = lake.tables.versions([*table_names(work), RUNS.name])
         files = {name: upkeep.live_files(name) for name in before}
-        steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name) for name in before})
+        order = {table.name: table.ordered_by for table in our_tables() if table.layer != "bronze"}
+        steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name, order.get(name)) for name in before})
         tables = {name: Tidied(files[name], upkeep.live_files(name)) for name in before}
         # Only compaction has touched the tables since, so readers can move on, and the old files can go in time.
         is_untouched = all(before.get(name) == version for name, version in published.versions.items())

@@ -15,7 +15,7 @@ OnStep = Callable[[str, float | None], None]
 class Steps:
     on_step: OnStep | None = None
     # Most of a small step is planning and committing on the driver, which leaves cores idle.
-    at_a_time: int = 3
+    at_a_time: int = 4
     seconds: dict[str, float] = field(default_factory=dict)
     _failures: list[tuple[str, BaseException]] = field(default_factory=list, init=False, repr=False)
 

@@ -12,7 +12,7 @@ from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.session import Engine
 from retail_lake.lakehouse.spark import F, from_arrow_schema
 from retail_lake.lakehouse.storage import Folder
-from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.lakehouse.tables.declaration import Table, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
 log = logging.getLogger(__name__)
@@ -64,8 +64,7 @@ def rows_held(tables: Tables, name: str, loads: Loads) -> dict[int, int]:
     if version is None:
         return {}
     counts = reader_for(tables, {name: version}).rows(
-        f"SELECT _load_id, count(*) AS held FROM {name.replace('/', '.')} "
-        f"WHERE _load_id >= {min(loads.rows)} GROUP BY _load_id"
+        f"SELECT _load_id, count(*) AS held FROM {dotted(name)} WHERE _load_id >= {min(loads.rows)} GROUP BY _load_id"
     )
     return {row["_load_id"]: row["held"] for row in counts}
 

@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from typing import Any
 
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.paths import for_deltalake
@@ -17,6 +18,20 @@ USUAL_HOURS = 168
 TARGET_BYTES = 16 * 2**20
 # A run compacts a table that has more small files than this, not counting one for each partition.
 MOST_SMALL_FILES = 10
+SORTING_BYTES = 2**30
+
+
+def is_scattered(files: Sequence[tuple[int, Any, Any]]) -> bool:
+    """Whether one value is, on average, within the bounds of several files that make up a quarter of the table.
+
+    Each file is given as its size and its least and greatest value. The share keeps a table from being sorted again
+    for a few late rows.
+    """
+    if not (bounded := [file for file in files if file[1] is not None and file[1] < file[2]]):
+        return False
+    whole = max(high for *_, high in bounded) - min(low for _, low, _ in bounded)
+    read = sum(size * ((high - low) / whole) for size, low, high in bounded)
+    return bool(read > max(2 * TARGET_BYTES, sum(size for size, *_ in files) / 4))
 
 
 class Upkeep(ABC):
@@ -38,8 +53,8 @@ class Upkeep(ABC):
     def _small_files(self, name: str) -> int: ...
 
     @abstractmethod
-    def compact(self, name: str) -> None:
-        """OPTIMIZE, and bring the log's checkpoint up to date."""
+    def compact(self, name: str, ordered_by: str | None = None) -> None:
+        """OPTIMIZE, and bring the log's checkpoint up to date. It may sort a table that is far from that order."""
 
     @abstractmethod
     def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int | None:
@@ -62,11 +77,20 @@ class InProcessUpkeep(Upkeep):
         partitions = [path.rpartition("/")[0] for path, size in sizes if size < TARGET_BYTES / 2]
         return len(partitions) - len(set(partitions))
 
-    def compact(self, name: str) -> None:
+    def compact(self, name: str, ordered_by: str | None = None) -> None:
         from deltalake import WriterProperties
 
         table = self._open(name)
-        table.optimize.compact(target_size=TARGET_BYTES, writer_properties=WriterProperties(compression="SNAPPY"))
+        files, bounds = table.get_add_actions(flatten=True), ("size_bytes", f"min.{ordered_by}", f"max.{ordered_by}")
+        writing: dict[str, Any] = {
+            "target_size": TARGET_BYTES,
+            "writer_properties": WriterProperties(compression="SNAPPY"),
+        }
+        known = [files[column].to_pylist() for column in bounds] if {*bounds} <= {*files.column_names} else []
+        if ordered_by and is_scattered([*zip(*known, strict=True)]):
+            table.optimize.z_order([ordered_by], max_spill_size=SORTING_BYTES, **writing)
+        else:
+            table.optimize.compact(**writing)
         table.create_checkpoint()
 
     def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int:
@@ -107,7 +131,8 @@ class SparkUpkeep(Upkeep):
             0 if detail["partitionColumns"] else detail["numFiles"] - detail["sizeInBytes"] // (TARGET_BYTES // 2) - 1
         )
 
-    def compact(self, name: str) -> None:
+    def compact(self, name: str, ordered_by: str | None = None) -> None:
+        """Spark does not show its files' bounds, and sorting each time would rewrite the whole table."""
         self._tables.spark.sql(f"OPTIMIZE {self._tables.sql_name(name)}").collect()
 
     def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> None:
