@@ -1,6 +1,7 @@
 """The pipeline's speed and memory: on Spark and Sail, beside the release, stock Spark settings and a DuckDB script."""
 
 import argparse
+import compileall
 import io
 import shutil
 import subprocess
@@ -59,6 +60,8 @@ def released_source(folder):
 def race(name, states, folder):
     landing, lake = folder / name / "landing", folder / name / "lake"
     variables = released_source(folder / name) if name.startswith("released-") else {}
+    # As an installation does, so that no contender spends its time compiling.
+    compileall.compile_dir(variables.get("PYTHONPATH", Path(__file__).parents[1] / "src"), quiet=1)
     start = partial(Contender, name.removeprefix("released-"), landing, lake, variables)
 
     def land(state):

@@ -87,6 +87,12 @@ def try_each_limit():
             print(name)
 
 
+def as_if_large():
+    """The command line, on a lake that the server may not copy."""
+    resolve_name("retail_lake.serve.published").MOST_ROWS_COPIED = 0
+    resolve_name("retail_lake.cli:main")()
+
+
 class Widgets:
     def __init__(self, given):
         self._given, self._values = given, {}
@@ -129,6 +135,6 @@ if __name__ == "__main__":
     if sys.argv[1] == "notebook":
         run_notebook(*sys.argv[2:])
     else:
-        function = try_each_limit if sys.argv[2] == "limits" else resolve_name(sys.argv[2])
+        function = {"limits": try_each_limit, "as_if_large": as_if_large}.get(sys.argv[2]) or resolve_name(sys.argv[2])
         sys.argv = sys.argv[2:]
         function()
