@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from retail_lake.intake.database.deliveries import DatabaseTable, take_table
-from retail_lake.intake.formats.content import bare_name
+from retail_lake.intake.formats.content import unpacked_name
 from retail_lake.intake.inbox.folder import Inbox
 from retail_lake.intake.inbox.ledger import Ledger, Manifest
 from retail_lake.intake.landing.deliveries import Deliveries
@@ -137,10 +137,10 @@ def _originals_first(files: list[LandingFile], ledger: Ledger) -> Iterator[Landi
     changed = defaultdict(list)
     for file in files:
         if (state := ledger.files.get(file.path)) and state.delivery and state.stamp.size < file.stamp.size:
-            changed[bare_name(file.path)].append(file)
+            changed[unpacked_name(file.path)].append(file)
     done = set()
     for file in files:
-        namesakes = () if file.path in ledger.files else changed.get(bare_name(file.path), ())
+        namesakes = () if file.path in ledger.files else changed.get(unpacked_name(file.path), ())
         for first in (*(other for other in namesakes if is_same_time(other.stamp.mtime_ns, file.stamp.mtime_ns)), file):
             if first.path not in done:
                 done.add(first.path)

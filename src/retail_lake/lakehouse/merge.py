@@ -6,8 +6,8 @@ from functools import cached_property
 
 import pyarrow as pa
 
+from retail_lake.lakehouse.differences import differences, lacking, staged_differences
 from retail_lake.lakehouse.frames.ranges import Ranges
-from retail_lake.lakehouse.readers.duckdb_reader import identifier
 from retail_lake.lakehouse.scratch import Found, Scratch, Staged
 from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.spark import DataFrame, F
@@ -21,54 +21,6 @@ Selection = Callable[[DataFrame], DataFrame]
 Part = Found | Selection
 # The name by which programs that use `mirror` know it.
 Target = Table
-
-
-def _verdict(table: Table, values: Sequence[str], quote: Callable[[str], str]) -> list[str]:
-    """In the SQL that Spark and DuckDB share, over the wanted rows joined to the held ones."""
-    same = [f"({quote(column)} IS NOT DISTINCT FROM _old{i})" for i, column in enumerate(values)]
-    change = (
-        "CASE WHEN _is_held IS NULL THEN 'insert' WHEN _is_wanted IS NULL THEN 'delete' "
-        f"WHEN NOT ({' AND '.join(same) or 'true'}) THEN 'update' END AS _change"
-    )
-    position = table.ordered_by or "0"
-    if table.ordered_by in values:
-        position = f"coalesce(_old{values.index(position)}, {position})"
-    return [change, f"{position} AS _position"]
-
-
-def differences(wanted: DataFrame, held: DataFrame, table: Table) -> DataFrame:
-    """The rows of `wanted` that are new or changed, and the keys that only `held` has, told apart by `_change`.
-
-    `_position` is the row's `ordered_by` as it is held now, so a corrected date is still found where it was.
-    """
-    values = [column for column in wanted.columns if column not in table.key]
-    old = held.selectExpr(
-        *map(quoted, table.key), *[f"{quoted(c)} AS _old{i}" for i, c in enumerate(values)], "true AS _is_held"
-    )
-    return (
-        wanted.withColumn("_is_wanted", F.lit(True))
-        .join(old, list(table.key), "full_outer")
-        .selectExpr(*map(quoted, wanted.columns), *_verdict(table, values, quoted))
-        .where("_change IS NOT NULL")
-    )
-
-
-def _staged_differences(search: Search, wanted: Staged, held: Staged, table: Table) -> Staged:
-    """The same of rows that are staged."""
-    values, key = [column for column in wanted.columns if column not in table.key], map(identifier, table.key)
-    lacking, on = _lacking(wanted.columns, held.columns), ", ".join(key)
-    old = [f"{'NULL' if c in lacking else identifier(c)} AS _old{i}" for i, c in enumerate(values)]
-    compared = f"""
-        SELECT {", ".join([*map(identifier, wanted.columns), *_verdict(table, values, identifier)])}
-        FROM (SELECT *, true AS _is_wanted FROM wanted) AS w
-        FULL JOIN (SELECT {", ".join([on, *old])}, true AS _is_held FROM held) AS h USING ({on})"""
-    changed = f"SELECT * FROM ({compared}) AS c WHERE _change IS NOT NULL ORDER BY _position"
-    return search.stage(changed, wanted=wanted, held=held)
-
-
-def _lacking(wanted: Sequence[str], held: Sequence[str]) -> list[str]:
-    present = {column.lower() for column in held}
-    return [column for column in wanted if column.lower() not in present]
 
 
 def frame_of(rows: DataFrame | Found) -> DataFrame:
@@ -111,11 +63,11 @@ class Merger:
         """The table is first given any columns that it lacks. Serverless allows no schema change within a MERGE."""
         if isinstance(part, Staged) and self.search.at_hand:
             staged = self.scratch.stage(wanted)
-            if lacking := _lacking(staged.columns, part.columns):
-                self.tables.add_columns(table.name, [staged.rows.schema[column] for column in lacking])
-            return _staged_differences(self.search, staged, part, table)
+            if absent := lacking(staged.columns, part.columns):
+                self.tables.add_columns(table.name, [staged.rows.schema[column] for column in absent])
+            return staged_differences(self.search, staged, part, table)
         rows, held = frame_of(wanted), part(self.tables.read(table.name)) if callable(part) else part.rows
-        if new := [rows.schema[column] for column in _lacking(rows.columns, held.columns)]:
+        if new := [rows.schema[column] for column in lacking(rows.columns, held.columns)]:
             self.tables.add_columns(table.name, new)
             held = part(self.tables.read(table.name)) if callable(part) else held
             held = held.withColumns({field.name: F.lit(None).cast(field.dataType) for field in new})
@@ -151,8 +103,8 @@ class Comparer(Merger):
     def match(self, table: Table, wanted: DataFrame | Found, part: Part | None) -> None:
         """Of whole tables."""
         rows, held = frame_of(wanted), self.tables.read(table.name)
-        if lacking := _lacking(rows.columns, held.columns):
-            self.problems.append(f"{table.name}: columns that are missing: {', '.join(lacking)}")
+        if absent := lacking(rows.columns, held.columns):
+            self.problems.append(f"{table.name}: columns that are missing: {', '.join(absent)}")
             return
         meanings = {"insert": "are missing", "update": "have other values", "delete": "should not be there"}
         key = F.concat_ws(" ", *[F.col(column).cast("string") for column in table.key])

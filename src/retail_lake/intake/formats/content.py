@@ -24,13 +24,13 @@ def is_gzipped(name: str) -> bool:
     return name.lower().endswith(".gz")
 
 
-def bare_name(path: str) -> str:
+def unpacked_name(path: str) -> str:
     """What is left of a path after any moving and packing."""
     return path.rpartition("/")[2].lower().removesuffix(".gz")
 
 
 def file_type(name: str) -> Literal["text", "gzip", "workbook"]:
-    if bare_name(name).endswith(_TEXT_SUFFIXES):
+    if unpacked_name(name).endswith(_TEXT_SUFFIXES):
         return "gzip" if is_gzipped(name) else "text"
     if name.lower().endswith(".xlsx"):
         return "workbook"

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from retail_lake.intake import limits
 from retail_lake.intake.formats.composed import composed
-from retail_lake.intake.formats.content import bare_name, blocks_of, file_type, is_gzipped, opened, starts_of
+from retail_lake.intake.formats.content import blocks_of, file_type, is_gzipped, opened, starts_of, unpacked_name
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.intake.formats.reading import FileReader
 from retail_lake.intake.formats.rows import Rows
@@ -38,7 +38,7 @@ class StalledCopies:
             return None
         if own and own.end and own.end.is_text and file.stamp.size < own.end.size and self._starts(file, own, own.end):
             return own
-        for other, delivery in self._namesakes[file.source.name, bare_name(file.path)][-_NAMESAKES:]:
+        for other, delivery in self._namesakes[file.source.name, unpacked_name(file.path)][-_NAMESAKES:]:
             if delivery.end and file.stamp.size < delivery.end.size and self._has_start(other, file):
                 return delivery
         return None
@@ -53,7 +53,7 @@ class StalledCopies:
         found = defaultdict(list)
         for file in self._landing.files:
             if delivery := self._ledger.delivery_in(file.path, file.stamp):
-                found[file.source.name, bare_name(file.path)].append((file, delivery))
+                found[file.source.name, unpacked_name(file.path)].append((file, delivery))
         return found
 
     def _has_start(self, original: LandingFile, file: LandingFile) -> bool:

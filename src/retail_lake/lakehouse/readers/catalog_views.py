@@ -14,7 +14,7 @@ from retail_lake.lakehouse.readers.spark_reader import for_spark
 from retail_lake.lakehouse.sql import literal
 from retail_lake.lakehouse.tables.access import explaining_refusals
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
-from retail_lake.lakehouse.tables.declaration import bare_name
+from retail_lake.lakehouse.tables.declaration import bare_name, dotted
 
 # A digest of each view's definition, as it was last made.
 MADE = "_views.json"
@@ -41,9 +41,7 @@ def define_views(
     """
     comments = comments or {}
     relations = {
-        alias: f"SELECT * FROM {tables.sql_name(name)}"
-        for name in over
-        for alias in (name.replace("/", "."), bare_name(name))
+        alias: f"SELECT * FROM {tables.sql_name(name)}" for name in over for alias in (dotted(name), bare_name(name))
     }
     queries = {}
     for name, sql in views.items():

@@ -1,4 +1,4 @@
-from retail_lake.lakehouse.merge import differences
+from retail_lake.lakehouse.differences import differences
 from retail_lake.lakehouse.tables.declaration import Table
 from tests.frames import assert_rows, frame
 
