@@ -20,8 +20,8 @@ def test_a_row_counts_under_each_of_its_reasons(pick):
     ]
 
 
-def test_freshness_is_by_the_day_of_loading(pick):
-    [(started, finished)] = pick("started_at, finished_at", "runs")
+def test_freshness_is_by_the_day_of_loading(pick, corner):
+    [(started, finished)] = corner.rows("SELECT started_at, finished_at FROM runs")
     [(day, lines, at)] = pick("load_day, lines, last_loaded_at", "pipeline_freshness WHERE feed = 'web'")
     assert started <= at <= finished
     assert (day, lines) == (at.date(), 12)
