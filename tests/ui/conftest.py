@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from retail_lake.serve import serving
 from retail_lake.serve.pages import BUNDLE
 from tests.kpis.corner_shop import corner_shop
+from tests.shop import HEADERS, Shop
+from tests.ui.pages import CURRENCIES, SALE
 
 # Chromium otherwise calls its maker's servers as it starts.
 FLAGS = ("gpu", "quic", "background-networking", "component-update", "sync")
@@ -52,3 +54,28 @@ def corner(tmp_path_factory):
 def url(corner):
     with serving(corner.settings, port=0) as server:
         yield server.url
+
+
+@pytest.fixture(scope="module")
+def troubled(tmp_path_factory):
+    """Two feeds and two months of sales, seven ambiguous dates and five odd currencies. Tests take a copy."""
+    shop = Shop(tmp_path_factory.mktemp("troubled"))
+    odd = [f"9{i},A,1,2025-09-03 10:00,7,1,UK,Leeds,{currency}" for i, currency in enumerate(CURRENCIES)]
+    shop.land("web/odd.csv", *odd, '{"a":{"toString":1}}', header=HEADERS["web"] + ",Currency")
+    shop.land("web/1.csv", SALE, *[f"2{i},A,1,03/10/2025 10:00,1,1,UK,Leeds" for i in range(7)])
+    shop.land("pos/1.csv", "1,A,1,2025-09-02 10:00,5,1,UK,York", "2,A,1,2025-10-02 10:00,3,1,UK,York")
+    shop.run()
+    return shop
+
+
+@pytest.fixture
+def copy(troubled, tmp_path):
+    return troubled.copy(tmp_path / "shop")
+
+
+@pytest.fixture
+def outages(page, complaints):
+    """For a test that stops its server under an open page."""
+    yield
+    page.close()
+    complaints[:] = [text for text in complaints if not text.startswith("Failed to load resource")]

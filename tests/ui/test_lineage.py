@@ -1,76 +1,23 @@
-"""Lineage and Sync when things go wrong."""
+"""The Lineage page when things go wrong."""
 
 import csv
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
 from dataclasses import replace
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from retail_lake.serve import serving, sync
+from retail_lake.serve import serving
 from retail_lake.state import runs
 from retail_lake.state.lake import open_lake
 from tests import own_tables
-from tests.shop import HEADERS, Shop
-from tests.ui.pages import card, turn_to
+from tests.shop import HEADERS
+from tests.ui.pages import BRIDGE, CURRENCIES, SALE, bridge_row, card, panel, press_sync, turn_to
 
 pytestmark = pytest.mark.slow
 
-BRIDGE, UNREAD = "From landed value to net revenue", "Files that were not read"
-SALE = "1,A,2,2025-09-01 10:00,10,1,UK,Leeds"
-CURRENCIES = ("£", "Euro", "__proto__", "<b>", "x" * 300)
-
-
-@pytest.fixture(scope="module")
-def troubled(tmp_path_factory):
-    """Two feeds and two months of sales, seven ambiguous dates and five odd currencies. Tests take a copy."""
-    shop = Shop(tmp_path_factory.mktemp("troubled"))
-    odd = [f"9{i},A,1,2025-09-03 10:00,7,1,UK,Leeds,{currency}" for i, currency in enumerate(CURRENCIES)]
-    shop.land("web/odd.csv", *odd, '{"a":{"toString":1}}', header=HEADERS["web"] + ",Currency")
-    shop.land("web/1.csv", SALE, *[f"2{i},A,1,03/10/2025 10:00,1,1,UK,Leeds" for i in range(7)])
-    shop.land("pos/1.csv", "1,A,1,2025-09-02 10:00,5,1,UK,York", "2,A,1,2025-10-02 10:00,3,1,UK,York")
-    shop.run()
-    return shop
-
-
-@pytest.fixture
-def copy(troubled, tmp_path):
-    return troubled.copy(tmp_path / "shop")
-
-
-@pytest.fixture
-def outages(page, complaints):
-    """For a test that stops its server under an open page."""
-    yield
-    page.close()
-    complaints[:] = [text for text in complaints if not text.startswith("Failed to load resource")]
-
-
-@contextmanager
-def served_by_the_command(*arguments):
-    command = [sys.executable, "-m", "retail_lake", "serve", "--port", "0", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://\S+", process.stdout.readline())[0]
-        finally:
-            process.terminate()
-
-
-def panel(page):
-    return page.get_by_role("status", name="Sync")
-
-
-def press_sync(page):
-    page.get_by_role("button", name="Sync Data").click()
-    expect(page.get_by_role("list", name="Progress")).to_be_visible()
-
-
-def bridge_row(page, step):
-    return card(page, BRIDGE).get_by_role("row", name=step).get_by_role("cell")
+UNREAD = "Files that were not read"
 
 
 def with_currencies_as_written(shop):
@@ -136,44 +83,6 @@ def test_a_card_that_throws_fails_alone(page, url, complaints):
     page.get_by_role("combobox", name="Feed").select_option("pos")
     expect(card(page, "Rows loaded").locator("canvas")).to_be_visible()
     complaints[:] = [text for text in complaints if "Invalid time value" not in text]
-
-
-def test_a_sync_uses_the_settings_file_as_it_is_now_and_the_page_of_rejects_follows(page, copy, outages):
-    file = copy.root / "own.yml"
-    file.write_text("lake: elsewhere\nlanding: landing")
-    with served_by_the_command("--config", file, "--lake", copy.lake, "--engine", "sail") as url:
-        page.goto(f"{url}/lineage")
-        rejected = card(page, "Rejected rows")
-        rejected.get_by_role("button", name="Next").click()
-        expect(rejected).to_contain_text("7\u201312 of 13")
-
-        file.write_text("lake: elsewhere\nlanding: landing\nfeeds: {web: {date_ordr: dmy}}")
-        page.get_by_role("button", name="Sync Data").click()
-        expect(panel(page)).to_contain_text("did you mean date_order?")
-
-        file.write_text("lake: elsewhere\nlanding: landing\ndelivery_promise_days: 9\nfeeds: {web: {date_order: dmy}}")
-        press_sync(page)
-        expect(panel(page)).to_contain_text("Published run 2")
-        expect(rejected).to_contain_text("1\u20136 of 6")
-        expect(bridge_row(page, "Net revenue").last).to_have_text("£35.00")
-        assert page.request.get(f"{url}/api/kpi/operations-metrics").json()["promise_days"] == 9
-
-        press_sync(page)
-        expect(panel(page)).to_contain_text("Nothing new has landed.")
-    assert not (copy.root / "elsewhere").exists()
-
-
-def test_a_sync_that_is_over_before_its_start_is_answered_is_shown(page, shop, outages):
-    def already_failed(route):
-        answer = route.fetch(method="GET").json()
-        route.fulfill(json=answer | {"sync_id": 1, "state": "failed", "message": "Wrong settings."})
-
-    with serving(shop.settings, port=0) as server:
-        page.route("**/api/admin/sync", already_failed)
-        page.goto(server.url)
-        page.get_by_role("button", name="Sync Data").click()
-        expect(panel(page)).to_contain_text("Wrong settings.")
-        page.unroute_all(behavior="ignoreErrors")
 
 
 def test_files_that_are_not_read_stay_on_the_page_until_they_are(page, copy, outages):
@@ -261,20 +170,6 @@ def test_filters_show_and_hold_for_downloads(page, troubled, outages):
         expect(bridge_row(page, "Net revenue").last).to_have_text("£28.00")
 
 
-def test_syncing_and_another_run_under_way_both_end(page, shop, outages, monkeypatch):
-    with serving(shop.settings, port=0) as server:
-        page.goto(server.url)
-        with open_lake(shop.settings).writing():
-            press_sync(page)
-            expect(panel(page)).to_contain_text("Another run is under way")
-        expect(panel(page).get_by_role("heading")).to_have_text("The other run has ended")
-
-        monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", "import time; time.sleep(600)"))
-        press_sync(page)
-    expect(panel(page).get_by_role("heading")).to_have_text("The server stopped answering")
-    expect(page.get_by_role("button", name="Sync Data")).to_be_visible()
-
-
 def test_the_list_of_runs_shows_the_alarms_and_notes_of_one_that_was_no_sync(page, shop, outages):
     shop.land("web/1.csv", "1,A,2,2025-09-01 21:30:00 -0400,10,1,UK,Leeds", "2,A,x,2025-09-01 10:00,10,1,UK,Leeds")
     shop.run()
@@ -296,44 +191,3 @@ def test_the_graph_has_the_lakes_feeds_and_own_tables_and_traces_one(page, copy,
         )
         traced = graph.locator("button:not(.aside)").all_inner_texts()
         assert " ".join(sorted(traced)) == "best_days bronze_pos bronze_web dim_customer fact_sales sales store_days"
-
-
-def test_the_panel_shows_a_runs_alarms_and_notes(page, shop, outages, monkeypatch):
-    remarks = "{'alarms': ['Look at `invoice_scope`.'], 'notes': ['3 rows changed day.']}"
-    code = (
-        "from retail_lake import cli, pipeline; from retail_lake.audit.report import RunReport\n"
-        f"pipeline.run = lambda *_, **__: RunReport({{}}, 'published', 1, **{remarks}); cli.main()"
-    )
-    monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", code, "run", "--json", "--config"))
-    with serving(shop.settings, port=0) as server:
-        page.goto(server.url)
-        press_sync(page)
-        expect(panel(page).locator("p")).to_contain_text(["Published", "Look at invoice_scope.", "3 rows changed day."])
-
-
-def test_the_panel_and_the_page_explain_an_error_that_was_not_foreseen(page, shop, outages, monkeypatch):
-    code = "from retail_lake import cli\ndef ingest(*_, **__): assert False\n"
-    code += "from retail_lake.bronze import tables; tables.ingest = ingest; cli.main()"
-    monkeypatch.setattr(sync, "COMMAND", (sys.executable, "-c", code, "run", "--json", "--config"))
-    shop.land("web/1.csv", SALE)
-    shop.land("pos/1.csv", SALE)
-    with serving(shop.settings, port=0) as server:
-        page.goto(server.url)
-        press_sync(page)
-        said = re.compile(r"AssertionError: raised in ingest .* step bronze/web\. .* of web \(web/1\.csv\)\. .*\.log\.")
-        expect(panel(page)).to_contain_text(said)
-        expect(page.get_by_role("alert")).to_contain_text(said)
-
-
-def test_a_killed_sync_is_listed_as_interrupted_after_the_next(page, shop, outages, monkeypatch):
-    code = "import os; from retail_lake import cli, pipeline as p\np.take_arrivals = lambda *_: os.kill(os.getpid(), 9)"
-    shop.land("web/1.csv", SALE)
-    with serving(shop.settings, port=0) as server:
-        page.goto(f"{server.url}/lineage")
-        with monkeypatch.context() as patch:
-            patch.setattr(sync, "COMMAND", (sys.executable, "-c", f"{code}\ncli.main()", "run", "--config"))
-            press_sync(page)
-            expect(panel(page)).to_contain_text("The run was stopped (status -9)")
-        shop.run()
-        expect(card(page, "Recent runs").get_by_role("row")).to_contain_text(["Published", "Interrupted"])
-        expect(page.get_by_role("alert")).to_have_count(0)
