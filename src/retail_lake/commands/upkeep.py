@@ -121,7 +121,7 @@ def maintain(
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
         before = lake.tables.versions([*table_names(work), RUNS.name])
         files = {name: upkeep.live_files(name) for name in before}
-        order = {table.name: table.ordered_by for table in our_tables() if table.layer != "bronze"}
+        order = {table.name: table.ordered_by for table in our_tables()}
         steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name, order.get(name)) for name in before})
         tables = {name: Tidied(files[name], upkeep.live_files(name)) for name in before}
         # Only compaction has touched the tables since, so readers can move on, and the old files can go in time.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from threading import Lock
 
+from retail_lake.audit.counts import Tally
 from retail_lake.config import Settings
 from retail_lake.kpis.catalogue import Shape
 from retail_lake.kpis.runner import SAME_FOR_ANY_FILTER, Kpis
@@ -49,7 +50,7 @@ def _edition(lake: Lake) -> Edition:
     if (run := log.published) is None:
         return Edition(lake, log, version, standing)
     reader = reader_for(lake.tables, run.versions)
-    if run.tally and sum(group["lines"] for group in run.tally if group["outcome"] == "landed") <= MOST_ROWS_COPIED:
+    if run.tally and sum(feed.landed for feed in Tally(run.tally).by_feed().values()) <= MOST_ROWS_COPIED:
         reader = reader.nearby([name for name in run.versions if name not in run.own_tables])
     kpis = Kpis(reader, lake.settings, Shape.of(run.versions, run.rules)).holding(*SAME_FOR_ANY_FILTER)
     return Edition(lake, log, version, standing, run.run_id, kpis, **kpis.row("data_span"))

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.paths import for_deltalake
@@ -13,12 +13,24 @@ from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import Tables
 
+if TYPE_CHECKING:
+    from deltalake import DeltaTable
+
 USUAL_HOURS = 168
 # A MERGE rewrites each file that it touches, so compaction stops well short of Delta's usual gigabyte.
 TARGET_BYTES = 16 * 2**20
 # A run compacts a table that has more small files than this, not counting one for each partition.
 MOST_SMALL_FILES = 10
+# A sort that needs more memory than this spills to disk.
 SORTING_BYTES = 2**30
+
+
+def _sizes_and_bounds(table: "DeltaTable", column: str) -> list[tuple[int, Any, Any]]:
+    """Of each file; of none if the log keeps no statistics on the column."""
+    files, names = table.get_add_actions(flatten=True), ("size_bytes", f"min.{column}", f"max.{column}")
+    if not {*names} <= {*files.column_names}:
+        return []
+    return [*zip(*(files[name].to_pylist() for name in names), strict=True)]
 
 
 def is_scattered(files: Sequence[tuple[int, Any, Any]]) -> bool:
@@ -81,13 +93,11 @@ class InProcessUpkeep(Upkeep):
         from deltalake import WriterProperties
 
         table = self._open(name)
-        files, bounds = table.get_add_actions(flatten=True), ("size_bytes", f"min.{ordered_by}", f"max.{ordered_by}")
         writing: dict[str, Any] = {
             "target_size": TARGET_BYTES,
             "writer_properties": WriterProperties(compression="SNAPPY"),
         }
-        known = [files[column].to_pylist() for column in bounds] if {*bounds} <= {*files.column_names} else []
-        if ordered_by and is_scattered([*zip(*known, strict=True)]):
+        if ordered_by and is_scattered(_sizes_and_bounds(table, ordered_by)):
             table.optimize.z_order([ordered_by], max_spill_size=SORTING_BYTES, **writing)
         else:
             table.optimize.compact(**writing)
