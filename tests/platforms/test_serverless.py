@@ -198,22 +198,15 @@ def test_a_laptop_has_status_and_sql(after_job, laptop):
     assert "start its job on Databricks" in after_job.run(*CLI, "run", *laptop, status=1).stderr
 
 
-@pytest.mark.parametrize(
-    ("main", "routes"),
-    [
-        ("retail_lake.cli:main", ROUTES),
-        ("as_if_large", ["/api/status", "/api/kpi/operations-metrics", "/api/rejects"]),
-    ],
-    ids=["from_a_copy", "from_spark"],
-)
-def test_a_laptop_serves_the_same_answers_as_a_folder_lake(after_job, laptop, main, routes):
+@pytest.mark.parametrize("main", ["retail_lake.cli:main", "as_if_large"], ids=["from_a_copy", "from_spark"])
+def test_a_laptop_serves_the_same_answers_as_a_folder_lake(after_job, laptop, main):
     port, log = free_port(), after_job.root / "serve.log"
     with (
         listening([*SERVERLESS, "call", main, "serve", "--port", port, *laptop], port, log, **after_job.variables),
         serving(after_job.twin.settings, port=0) as twin,
         httpx.Client(timeout=600, trust_env=False) as client,
     ):
-        paths = [*routes, "/api/kpi/summary?channel=web&from=2026-06-01"]
+        paths = [*ROUTES, "/api/kpi/summary?channel=web&from=2026-06-01"]
         with ThreadPoolExecutor(3) as pool:
             answers = pool.map(lambda path: client.get(f"http://{HOST}:{port}{path}"), paths)
         for path, answer in zip(paths, answers, strict=True):

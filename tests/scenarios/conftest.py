@@ -32,3 +32,8 @@ def on_both(spark, tmp_path_factory):
 def lived(request):
     """The history's lake. Tests that change it take a copy."""
     return request.getfixturevalue(f"on_{request.param}")
+
+
+@pytest.fixture
+def copy(on_sail, tmp_path):
+    return on_sail.copy(tmp_path / "copy")

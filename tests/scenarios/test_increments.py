@@ -17,11 +17,6 @@ from tests.scenarios import history
 NEW_SALE = "new,A,1,2026-01-09,1,newcomer,UK,York"
 
 
-@pytest.fixture
-def copy(on_sail, tmp_path):
-    return on_sail.copy(tmp_path / "copy")
-
-
 def operations_since(shop, versions):
     return {
         name: [commit["operation"] for commit in table.history(table.version() - versions[name])]

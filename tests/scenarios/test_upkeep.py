@@ -7,11 +7,6 @@ from retail_lake import LakeError
 from retail_lake.lakehouse.tables import upkeep
 
 
-@pytest.fixture
-def copy(on_sail, tmp_path):
-    return on_sail.copy(tmp_path / "copy")
-
-
 def test_the_history_is_sound(lived):
     before = lived.versions()
     assert retail_lake.check(lived.settings).problems == []
