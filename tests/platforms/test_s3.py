@@ -37,8 +37,9 @@ def test_a_lake_on_s3_has_the_same_gold_as_one_on_a_disk(s3, tmp_path, name):
             if sent.get(file) != (content := file.read_bytes()):
                 client.put_object(Bucket=BUCKET, Key=f"{name}/{file.relative_to(shop.root)}", Body=content)
                 sent[file] = content
-        shop.run()
-        said = command("run", "--json")
+        alarms = shop.run().alarms  # Tuesday moves a stock movement to another day.
+        said = command("run", "--json", status=3 if alarms else 0)
+        assert json.loads(said.stdout)["alarms"] == alarms
         assert json.loads(said.stdout)["status"] == "published"
         assert variables["AWS_SECRET_ACCESS_KEY"] not in said.stdout + said.stderr
     assert json.loads(command("maintain", "--json").stdout)["tables"]["bronze/web"]["files_after"] == 1
