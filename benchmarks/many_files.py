@@ -56,6 +56,6 @@ def main(folder, sizes):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--files", type=int, nargs="+", default=[10_000])
     with tempfile.TemporaryDirectory() as name:
         main(Path(name), parser.parse_args().files)

@@ -113,7 +113,8 @@ def _some_of(names: Iterable[str]) -> str:
 
 def notes(work: Work) -> list[str]:
     """From the loads that wait to be published, so that a run which finishes a killed one still says it."""
-    loads, paths = [load for load in work.pending if WAITING in load.notes], _paths(work.ledger)
+    loads = [load for load in work.pending if WAITING in load.notes]
+    paths = _paths(work.ledger) if loads else {}
     again = [paths[str(new.id)] for load in loads for new in load.deliveries.values() if new.stands_for]
     copies = [f"{paths[id_]} (of {of})" for load in loads for id_, of in load.notes.get(COPIES, {}).items()]
     said = {

@@ -57,17 +57,18 @@ def take(
     """
     listing = Landing(landing, sources, ignore)
     refused = list(listing.refused)
-    listed = {file.path for file in listing.files} | {note.path for note in refused}
+    unlisted = set(reload).difference((file.path for file in listing.files), (note.path for note in refused))
     refused += [
         FileNote(path, "cannot be reloaded: no `paths` setting matches such a file in landing; check the name")
-        for path in set(reload) - listed
+        for path in unlisted
     ]
     ledger = inbox.ledger()
     last_known = max(ledger.deliveries, default=0)
     with inbox.writing(), Load(inbox, ledger) as load:
         inbox.discard_uncommitted(ledger)
         deliveries = Deliveries(listing, ledger, load, Landed(inbox, ledger.load, archive))
-        for file in _originals_first(listing.files, ledger):
+        due = [file for file in listing.files if file.path in reload or deliveries.has_changed(file)]
+        for file in _originals_first(due, ledger):
             with noting_refusal(file.path, refused):
                 if file.path in suspects:
                     deliveries.take_unread(file)
@@ -103,7 +104,8 @@ def noting_refusal(path: str, refused: list[FileNote]) -> Iterator[None]:
 
 def unread_parts(files: Iterable[LandingFile], ledger: Ledger, above: int = 0) -> list[FileNote]:
     """Of the deliveries with a higher id that are in `files` and still count."""
-    held = ((file, ledger.delivery_in(file.path, file.stamp)) for file in files)
+    paths = {delivery.path for delivery in ledger.deliveries.values() if delivery.unread}
+    held = ((file, ledger.delivery_in(file.path, file.stamp)) for file in files if file.path in paths)
     return _by_path(
         FileNote(file.path, reason)
         for file, delivery in held

@@ -1,8 +1,10 @@
 """The ledger as one Parquet file, so that a run need not add up every manifest. It can always be made again."""
 
+import gc
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -53,6 +55,18 @@ def _values(array: pa.Array) -> list[Any]:
     return [*map(distinct.__getitem__, coded.indices.to_pylist())]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would search the new objects for cycles again and again, which takes as long as making them."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def encode(ledger: Ledger) -> bytes:
     """One row, in which the deliveries and the files are lists, and what is left is JSON."""
     import pyarrow.parquet as pq
@@ -75,10 +89,12 @@ def read(folder: Folder, name: str) -> Ledger | None:
     try:
         file = pq.ParquetFile(pa.BufferReader(folder.read(name)), page_checksum_verification=True)
         lists = (file.read([column])[0].chunk(0).values for column in ("deliveries", "paths", "files", "rest"))
-        deliveries, paths, files, [rest] = map(_values, lists)
+        with _without_collecting():
+            deliveries, paths, files, [rest] = map(_values, lists)
     except (OSError, pa.ArrowInvalid) as error:
         log.warning("The ledger is added up without %s/%s: %s", folder.uri, name, one_line(error))
         return None
+    pa.default_memory_pool().release_unused()  # Arrow would keep the columns' memory, which Python cannot use.
     ledger = manifest_json.ledger(json.loads(rest))
     ledger.deliveries = {delivery.id: delivery for delivery in deliveries}
     ledger.files = dict(zip(paths, files, strict=True))

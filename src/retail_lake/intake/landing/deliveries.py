@@ -30,11 +30,13 @@ class Deliveries:
         self._stalled = StalledCopies(landing, ledger, landed)
         self._next_id = max(ledger.deliveries, default=0) + 1
 
-    def take(self, file: LandingFile) -> None:
-        """Lands what is new in the file."""
+    def has_changed(self, file: LandingFile) -> bool:
         state = self._ledger.files.get(file.path)
-        if state and state.source == file.source.name and state.stamp == file.stamp:
-            return
+        return not (state and state.stamp == file.stamp and state.source == file.source.name)
+
+    def take(self, file: LandingFile) -> None:
+        """Lands what is new in a file that has changed."""
+        state = self._ledger.files.get(file.path)
         file_type(file.path)  # Refuses a large archive before it is hashed.
         own = self._own(file, state)
         if (own and self._carry_on(file, own)) or self._recognise(file, state):
@@ -70,6 +72,8 @@ class Deliveries:
     def follow_to_copies(self) -> None:
         """A delivery whose own file has gone, or holds another, is from now on at a copy of it."""
         recorded = self._ledger.files | self._manifest.files
+        if not any(state.copy for state in recorded.values()):
+            return
         states = {file.path: recorded.get(file.path) for file in self._landing.files}
         for file in self._landing.files:
             state = states[file.path]

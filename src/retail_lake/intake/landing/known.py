@@ -54,20 +54,11 @@ class KnownContent:
         self._ledger = ledger
         self._changed = changed
         self._deliveries = [delivery for delivery in ledger.deliveries.values() if delivery.source == source]
+        self._files = [state for state in ledger.files.values() if state.source == source and state.delivery]
         self._is_held: dict[int, bool] = {}
-        self._seen: dict[Fingerprint, list[Sighting]] = defaultdict(list)
-        for delivery in self._deliveries:
-            if delivery.content and delivery.mtime_ns:
-                self._seen[delivery.content].append(Sighting(delivery.mtime_ns, delivery.id))
-        for state in ledger.files.values():
-            held = state.source == source and state.delivery and ledger.deliveries[state.delivery]
-            if held and (content := state.copy or held.content) and state.stamp.mtime_ns:
-                self._seen[content].append(Sighting(state.stamp.mtime_ns, held.id))
-        for sightings in self._seen.values():
-            sightings.sort()
-        self._seconds = {seen.mtime_ns // SECOND for sightings in self._seen.values() for seen in sightings}
-        self._sizes = {content.size for content in (*self._seen, *self._displaced)}
-        self._largest = max(self._sizes, default=0)
+        # A new file's time is seldom one of these, and then nothing more has to be worked out.
+        times = (*(one.mtime_ns for one in self._deliveries), *(state.stamp.mtime_ns for state in self._files))
+        self._seconds = {time // SECOND for time in times if time}
 
     def find(self, file: LandingFile) -> Match | None:
         second = file.stamp.mtime_ns // SECOND
@@ -134,6 +125,28 @@ class KnownContent:
                 del away[index]
                 return Match(delivery)
         return None
+
+    @cached_property
+    def _seen(self) -> dict[Fingerprint, list[Sighting]]:
+        seen: dict[Fingerprint, list[Sighting]] = defaultdict(list)
+        for delivery in self._deliveries:
+            if delivery.mtime_ns and (content := delivery.content):
+                seen[content].append(Sighting(delivery.mtime_ns, delivery.id))
+        for state in self._files:
+            held = state.delivery and self._ledger.deliveries[state.delivery]
+            if held and (content := state.copy or held.content) and state.stamp.mtime_ns:
+                seen[content].append(Sighting(state.stamp.mtime_ns, held.id))
+        for sightings in seen.values():
+            sightings.sort()
+        return seen
+
+    @cached_property
+    def _sizes(self) -> set[int]:
+        return {content.size for content in (*self._seen, *self._displaced)}
+
+    @cached_property
+    def _largest(self) -> int:
+        return max(self._sizes, default=0)
 
     @cached_property
     def _in_place(self) -> set[int]:
