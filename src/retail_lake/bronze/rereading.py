@@ -4,7 +4,7 @@
 rows and retires its old ones, in whichever run first finds its content in landing. So both are safe to kill and repeat.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from retail_lake.bronze.lookup import BronzeRows
@@ -114,9 +114,8 @@ def _some_of(names: Iterable[str]) -> str:
 def notes(work: Work) -> list[str]:
     """From the loads that wait to be published, so that a run which finishes a killed one still says it."""
     loads = [load for load in work.pending if WAITING in load.notes]
-    paths = _paths(work.ledger) if loads else {}
-    again = [paths[str(new.id)] for load in loads for new in load.deliveries.values() if new.stands_for]
-    copies = [f"{paths[id_]} (of {of})" for load in loads for id_, of in load.notes.get(COPIES, {}).items()]
+    again = [_path(work, new.id) for load in loads for new in load.deliveries.values() if new.stands_for]
+    copies = [f"{_path(work, id_)} (of {of})" for load in loads for id_, of in load.notes.get(COPIES, {}).items()]
     said = {
         "Read again under today's rules, each in its old place among the deliveries": again,
         "Withdrawn, since an earlier release took these copies for new deliveries": copies,
@@ -128,8 +127,7 @@ def alarms(work: Work) -> list[str]:
     """Raised by the upgrade, and again by each rebuild."""
     is_due = work.asks_for("rebuild") or any(any(load.notes.get(WAITING, {}).values()) for load in work.pending)
     waiting = work.ledger.notes.get(WAITING, {}) if is_due else {}
-    paths = _paths(work.ledger) if waiting else {}
-    files = [f"{paths[id_]} ({why})" for id_, why in waiting.items() if int(id_) not in work.ledger.retired]
+    files = [f"{_path(work, id_)} ({why})" for id_, why in waiting.items() if int(id_) not in work.ledger.retired]
     if not files:
         return []
     return [
@@ -139,5 +137,5 @@ def alarms(work: Work) -> list[str]:
     ]
 
 
-def _paths(ledger: Ledger) -> Mapping[str, str]:
-    return {str(id_): delivery.path for id_, delivery in ledger.deliveries.items()}
+def _path(work: Work, delivery: int | str) -> str:
+    return work.ledger.deliveries[int(delivery)].path
