@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
+from retail_lake.config.database import Database, check_database
 from retail_lake.config.kinds import ADDED_COLUMNS, KINDS, MOVEMENT_TYPES, KindName
 from retail_lake.config.meanings import meanings
-from retail_lake.config.model import Currency, Model, duration, refuse_unknown
+from retail_lake.config.model import Currency, duration, refuse_unknown
 from retail_lake.config.shaping import Shaping, kept_name
 from retail_lake.intake import Source
 from retail_lake.intake.formats.headers import match_key
@@ -23,25 +24,7 @@ ONLY_FOR = {
         ("order_columns", "prices_include_tax", "non_product_codes", "anonymous_customers"), ("web", "pos")
     ),
     "movement_types": ("inventory",),
-    "database": ("products",),
 }
-
-
-class Database(Model):
-    """A table to read. The URL holds a password, so the setting only names the environment variable that has it."""
-
-    url_env: str
-    table: str = "products"
-    allow_empty: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_url(cls, given: Any) -> Any:
-        # Checked here, since Pydantic's own errors repeat what was given.
-        name = given.get("url_env") if isinstance(given, Mapping) else getattr(given, "url_env", None)
-        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_]\w*", name):
-            raise ValueError("needs `url_env`, the name of an environment variable that holds the URL")
-        return given
 
 
 class Feed(Shaping):
@@ -166,8 +149,7 @@ class Feed(Shaping):
                 raise ValueError(f"`{name}` is for feeds of the kind {' or '.join(kinds)}")
         if self.redelivery == "period" and self.kind not in ("web", "pos"):
             raise ValueError("`redelivery: period` is for feeds of the kind web or pos")
-        if self.database and (own := sorted(self.derive.keys() & {"StockCode", "IsDeleted"})):
-            raise ValueError(f"derive.{own[0]}: a `database` needs this column as it is; work it out in a view there")
+        check_database(self)
         for name, expression in self.derived.items():
             is_an_id = name in (kind.columns[role] for role in kind.group_by)
             if expression.has_sum and (is_an_id or self.kind not in ("web", "pos")):
