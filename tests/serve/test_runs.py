@@ -127,6 +127,7 @@ def test_lost_files_are_an_error_in_one_line_until_they_are_back(corner, client_
 
 def test_a_sync_has_the_servers_own_settings(tmp_path):
     feeds = {"de": {"kind": "web", "columns": {"InvoiceNo": "Bestell-Nr. é"}, "decimal": ",", "extra_columns": "all"}}
-    settings = load_settings(lake="some/lake", fx_rates="rates.csv", currency="NOK", engine="sail", feeds=feeds)
+    rates = {"path": "rates.csv", "quoted": "per_reporting_currency"}
+    settings = load_settings(lake="some/lake", fx_rates=rates, currency="NOK", engine="sail", feeds=feeds)
     (tmp_path / "settings.yml").write_text(settings_text(settings))
     assert load_settings(tmp_path / "settings.yml") == settings

@@ -13,6 +13,7 @@ from retail_lake.config.feed import Feed
 from retail_lake.config.kinds import KINDS
 from retail_lake.config.model import Currency, Model, refuse_unknown
 from retail_lake.config.preset import with_preset
+from retail_lake.config.rates_format import RatesFormat, with_format_apart
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.storage import is_remote
 
@@ -54,6 +55,7 @@ class Settings(Model):
     engine: Literal["spark", "sail"] = "spark"
     currency: Currency = "GBP"
     fx_rates: str | None = None
+    fx_rates_format: RatesFormat = RatesFormat()
     views: str | None = None
     tables: str | None = None
     delivery_promise_days: int = Field(2, ge=0)
@@ -71,6 +73,11 @@ class Settings(Model):
             is_written = isinstance(feed or {}, Mapping)
             feeds[name] = _with_defaults(name, feed or {}, given.get("currency", "GBP")) if is_written else feed
         return {**given, "feeds": feeds}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rates_as_a_mapping(cls, given: Any) -> Any:
+        return with_format_apart(given)
 
     @field_validator(*PLACES, mode="before")
     @classmethod
@@ -117,6 +124,7 @@ def load_settings(file: str | Path | None = None, **options: Any) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(str(part) for part in first["loc"] if "[" not in str(part))
+        where = where.replace("fx_rates_format", "fx_rates")
         problem = first["msg"].removeprefix("Value error, ")
         if first["type"] != "value_error":
             problem += f", not {first['input']!r}"
