@@ -49,7 +49,7 @@ def test_globs(path, glob, is_match):
 @pytest.mark.parametrize("scheme", ["", "file://"])
 def test_every_file_is_read_or_listed_or_plainly_not_data(site, scheme):
     silent = [".x/a.csv", "web/.a.csv", "web/~$a.xlsx", "web/a.csv.PART", "web/Thumbs.db", "web/old/a.csv", "fx.csv"]
-    for name in [*silent, "web/a.csv", "web/a.xls", "web/a.zip", "stray.csv", "top.csv"]:
+    for name in [*silent, "web/a.csv", "web/a.ods", "web/a.rar", "stray.csv", "top.csv"]:
         site.write(name, "id,qty\n1,1")
     site.write("web/empty.csv", "")
     sources = [site.source, replace(site.source, name="pos", paths=("top.*",))]
@@ -57,9 +57,9 @@ def test_every_file_is_read_or_listed_or_plainly_not_data(site, scheme):
         intake = take(Folder(f"{scheme}{site.landing}"), site.inbox, sources, ignore=["web/old/", "fx.csv"])
         assert (intake.manifest and intake.manifest.rows) == expected_rows
         refused = reasons(intake.refused)
-        assert list(refused) == ["top.csv", "web/a.xls", "web/a.zip"]
+        assert list(refused) == ["top.csv", "web/a.ods", "web/a.rar"]
         assert "web and pos" in refused["top.csv"]
-        assert "save it as .xlsx" in refused["web/a.xls"]
+        assert "save it as .xlsx" in refused["web/a.ods"]
         assert list(reasons(intake.skipped)) == ["stray.csv", "web/empty.csv"]
 
 

@@ -5,6 +5,12 @@ MAX_RECORD_SIZE = 2**20
 MAX_COLUMNS = 2_000
 MAX_SHEET_COLUMNS = 2**14
 MAX_WORKBOOK_BYTES = 2 * 2**30
+# Of a file that has to be in memory whole: an .xls, or JSON that is not a record a line.
+MAX_WHOLE_BYTES = 2**27
+MAX_NESTING = 16
+MAX_ROW_GROUP_BYTES = 2 * 2**30
+MAX_ZIP_BYTES = 4 * 2**30
+MAX_ZIP_FILES = 5_000
 
 # The header is among this many opening lines; the lines after it show whether records end with a separator.
 HEADER_LINES = 20
@@ -16,6 +22,7 @@ STILL_SECONDS = 2.0
 BLOCK_BYTES = 2**21
 SHEET_BLOCK_ROWS = 10_000
 CURSOR_ROWS = 5_000
+COMPARING_MEMORY = "400MB"
 ROW_GROUP_ROWS = 128_000
 ROW_GROUP_BYTES = 2**26
 PARQUET_ROWS = 500_000

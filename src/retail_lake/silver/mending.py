@@ -7,17 +7,17 @@ delivery, and by agreeing with everything that could be read the first time.
 from functools import reduce
 from operator import and_
 
-from retail_lake.intake.formats.rows import UNCLOSED_QUOTE, WRONG_FIELD_COUNT
+from retail_lake.intake.formats.rows import INVALID_JSON, UNCLOSED_QUOTE, WRONG_FIELD_COUNT
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.silver.records import ROW, SilverTable
 from retail_lake.silver.values.text import is_damaged
 
 LINE = ["feed", "file", "line"]
-BROKEN = (WRONG_FIELD_COUNT, UNCLOSED_QUOTE)
+BROKEN = (WRONG_FIELD_COUNT, UNCLOSED_QUOTE, INVALID_JSON)
 # The reasons after which a row's key may be wrong.
 REASONS = (
     *("missing_invoice", "missing_log_id", "missing_product", "damaged_id", "invalid_date", "future_date"),
-    *("expression_failed", *BROKEN),
+    *("missing_key", "expression_failed", *BROKEN),
 )
 MAY_HAVE_LOST_ITS_KEY = f"reasons != '' AND reasons RLIKE '{'|'.join(REASONS)}'"
 

@@ -1,4 +1,4 @@
-"""A file's content is its bytes, unpacked if it is gzipped. Packing a file therefore leaves its content as it was."""
+"""A file's content is its bytes, unpacked if it is gzipped text. Packing such a file leaves its content as it was."""
 
 import gzip
 from collections.abc import Iterable, Iterator
@@ -13,15 +13,21 @@ from retail_lake.intake.inbox.ledger import Fingerprint
 from retail_lake.intake.refusal import RefusedFile, refusing
 from retail_lake.lakehouse.storage import Folder
 
+FileType = Literal["text", "gzip", "workbook", "old workbook", "json", "parquet", "zip"]
+
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+# These are read whole, and known by their bytes as they are.
+_OTHERS: dict[str, FileType] = {".xlsx": "workbook", ".xls": "old workbook", ".parquet": "parquet", ".zip": "zip"}
 _REMEDIES = {
-    **dict.fromkeys((".xls", ".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or CSV"),
-    **dict.fromkeys((".zip", ".7z", ".rar", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"), "unpack it"),
+    **dict.fromkeys((".xlsb", ".xlsm", ".ods", ".numbers"), "save it as .xlsx or CSV"),
+    **dict.fromkeys((".7z", ".rar", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"), "unpack it"),
 }
 
 
 def is_gzipped(name: str) -> bool:
-    return name.lower().endswith(".gz")
+    """Of delimited text."""
+    return name.lower().endswith(".gz") and unpacked_name(name).endswith(_TEXT_SUFFIXES)
 
 
 def unpacked_name(path: str) -> str:
@@ -29,14 +35,16 @@ def unpacked_name(path: str) -> str:
     return path.rpartition("/")[2].lower().removesuffix(".gz")
 
 
-def file_type(name: str) -> Literal["text", "gzip", "workbook"]:
+def file_type(name: str) -> FileType:
     if unpacked_name(name).endswith(_TEXT_SUFFIXES):
         return "gzip" if is_gzipped(name) else "text"
-    if name.lower().endswith(".xlsx"):
-        return "workbook"
-    remedy = _REMEDIES.get(PurePosixPath(name.lower()).suffix, "export the data as CSV")
+    if unpacked_name(name).endswith(_JSON_SUFFIXES):
+        return "json"
+    if (suffix := PurePosixPath(name.lower()).suffix) in _OTHERS:
+        return _OTHERS[suffix]
     raise RefusedFile(
-        f"is not of a type that is read (.csv, .tsv, .txt, each also .gz, and .xlsx); {remedy}, and move this file away"
+        f"is not of a type that is read ({', '.join((*_TEXT_SUFFIXES, *_JSON_SUFFIXES))}, each also .gz; "
+        f"{', '.join(_OTHERS)}); {_REMEDIES.get(suffix, 'export the data as CSV')}, and move this file away"
     )
 
 

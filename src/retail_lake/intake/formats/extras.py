@@ -16,12 +16,12 @@ def with_stored_names(known: dict[str, str], spellings: list[str], source: Sourc
         if key in names and names[key].casefold() not in ours:
             continue
         taken = ours | {name.casefold() for name in names.values()}
-        plain = _plain(spelling)
+        plain = plain_name(spelling)
         options = chain([plain], (f"{plain}_{number}" for number in count(2)))
         names[key] = next(option for option in options if option.casefold() not in taken)
     return names
 
 
-def _plain(spelling: str) -> str:
+def plain_name(spelling: str) -> str:
     runs = groupby(unicodedata.normalize("NFKC", spelling), key=lambda c: c == "_" or is_word_character(c))
     return "".join("".join(run) if is_word else "_" for is_word, run in runs).strip("_")

@@ -8,9 +8,12 @@ from typing import IO, cast
 import pyarrow as pa
 import xxhash
 
+from retail_lake.intake.formats.archive import read_zip
 from retail_lake.intake.formats.composed import with_composed_text
 from retail_lake.intake.formats.content import blocks_of, opened
 from retail_lake.intake.formats.content import file_type as file_type
+from retail_lake.intake.formats.json_records import read_json
+from retail_lake.intake.formats.parquet import read_parquet
 from retail_lake.intake.formats.personal import without_personal_data
 from retail_lake.intake.formats.rows import Rows
 from retail_lake.intake.formats.text import TextReader
@@ -70,7 +73,7 @@ class FileReader:
             raise EarlierBytesChanged
         elif self._size or start.size:
             with opened(self._folder, self._name, unpack=kind == "gzip") as stream:
-                blocks = self._sheets(stream) if kind == "workbook" else self._text(stream, kind == "gzip")
+                blocks = self._text(stream, kind == "gzip") if kind in ("text", "gzip") else self._whole(stream)
                 yield from (without_personal_data(with_composed_text(rows), self._source) for rows in blocks if rows)
 
     def _check_whole(self) -> None:
@@ -96,10 +99,29 @@ class FileReader:
             yield rows
         self.bookmark, self.is_empty = reader.bookmark, reader.is_empty
 
-    def _sheets(self, stream: IO[bytes] | gzip.GzipFile) -> Iterator[Rows]:
+    def _whole(self, stream: IO[bytes] | gzip.GzipFile) -> Iterator[Rows]:
         self.bookmark = Bookmark(size=self._size, digest=_hashed(_exactly(stream, self._size)).hexdigest())
         stream.seek(0)
-        yield from read_workbook(cast("IO[bytes]", stream), self._source, self.unread.append)
+        yield from self._by_its_type(cast("IO[bytes]", stream), self._name)
+
+    def _by_its_type(self, stream: IO[bytes], name: str) -> Iterator[Rows]:
+        source, note = self._source, self.unread.append
+        match kind := file_type(name):
+            case "workbook" | "old workbook":
+                return read_workbook(stream, source, note, is_old=kind == "old workbook")
+            case "parquet":
+                return read_parquet(stream, source)
+            case "json":
+                is_packed = name.lower().endswith(".gz")
+                return read_json(
+                    cast("IO[bytes]", gzip.GzipFile(fileobj=stream, mode="rb")) if is_packed else stream, source
+                )
+            case "zip":
+                return read_zip(stream, self._by_its_type, note)
+            case _:
+                return iter(
+                    TextReader(blocks_of(stream, sys.maxsize), source, lambda: True, Bookmark(), xxhash.xxh3_128())
+                )
 
 
 def read_table(folder: Folder, name: str, source: Source) -> pa.Table:

@@ -10,6 +10,7 @@ from retail_lake.intake.source import Source
 
 WRONG_FIELD_COUNT = "wrong_field_count"
 UNCLOSED_QUOTE = "unclosed_quote"
+INVALID_JSON = "invalid_json"
 
 
 @dataclass(frozen=True)

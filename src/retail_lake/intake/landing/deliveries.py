@@ -111,7 +111,7 @@ class Deliveries:
                 return self._carry_on(file, match.delivery)
             self._record_copy(file, match.delivery, match.copy)
             return True
-        for packed in known.packed_at_time_of(file) if file_type(file.path) != "workbook" else ():
+        for packed in known.packed_at_time_of(file) if file_type(file.path) in ("text", "gzip") else ():
             reader = self._reader(file, None)
             if self._stalled.has_rows_of(reader, file, packed):
                 if packed.id in self._manifest.deliveries or known.is_at_its_path(packed):

@@ -19,7 +19,8 @@ from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.storage import Folder, is_remote
 
 _NOT_DATA = re.compile(
-    r"(\.|~\$).*|.*\.(tmp|part|partial|crdownload|filepart)|thumbs\.db|desktop\.ini", re.IGNORECASE | re.DOTALL
+    r"(\.|~\$).*|.*\.(tmp|part|partial|crdownload|filepart)|thumbs\.db|desktop\.ini|_success|_(started|committed)_\d+",
+    re.IGNORECASE | re.DOTALL,
 )
 
 

@@ -11,6 +11,7 @@ from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import from_excel, from_ISO8601
 
 from retail_lake.intake.formats.headers import BLANKS
+from retail_lake.intake.formats.values import digits_of
 from retail_lake.intake.formats.workbook.package import Cell
 from retail_lake.intake.source import Meaning
 
@@ -97,12 +98,8 @@ def _number(saved: str, shown: _Format, meaning: Meaning) -> str:
         return damaged
     # A sign is no part of an id, and a user's own column is to be added up as it is.
     unit = shown.unit if meaning not in ("text", "extra") else ""
-    whole, _, decimals = f"{value.scaleb(2) if unit and shown.is_fraction else value:f}".partition(".")
-    decimals = decimals.rstrip("0")
-    if not decimals:
-        return whole.zfill(shown.padded_to) + unit
-    # 1.234 could be taken for a thousand and more; 1.2340 cannot.
-    return f"{whole}.{decimals}{'0' if len(decimals) == 3 and meaning != 'text' else ''}{unit}"
+    digits = digits_of(value.scaleb(2) if unit and shown.is_fraction else value, meaning)
+    return (digits if "." in digits else digits.zfill(shown.padded_to)) + unit
 
 
 def _with_digits_lost(value: Decimal, shown: _Format) -> str | None:

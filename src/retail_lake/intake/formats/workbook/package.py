@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Protocol
 from xml.etree.ElementTree import fromstring
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
@@ -44,6 +44,19 @@ class Cell(NamedTuple):
 Line = tuple[int, dict[int, Cell]]
 
 
+class AnySheet(Protocol):
+    """Of an .xlsx or an .xls."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def is_visible(self) -> bool: ...
+    @property
+    def epoch(self) -> datetime: ...
+    def lines(self) -> Iterator[Line]: ...
+    def merged(self) -> dict[int, dict[int, int]]: ...
+
+
 @dataclass(frozen=True)
 class Package:
     """What the sheets of a workbook share."""
@@ -62,6 +75,10 @@ class Sheet:
     is_visible: bool
     path: str
     package: Package
+
+    @property
+    def epoch(self) -> datetime:
+        return self.package.epoch
 
     def lines(self) -> Iterator[Line]:
         for number, cells in self._as_saved():

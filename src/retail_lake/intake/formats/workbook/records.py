@@ -9,32 +9,25 @@ from retail_lake.intake import limits
 from retail_lake.intake.formats import arrays
 from retail_lake.intake.formats.headers import BLANKS, Header
 from retail_lake.intake.formats.rows import Rows
+from retail_lake.intake.formats.values import meanings_in
 from retail_lake.intake.formats.workbook.cells import has_a_value, text_below, text_of
-from retail_lake.intake.formats.workbook.package import Cell, Line, Sheet
+from retail_lake.intake.formats.workbook.package import AnySheet, Cell, Line
 from retail_lake.intake.refusal import record_too_long
-from retail_lake.intake.source import Meaning, Source
+from retail_lake.intake.source import Source
 
 # A row's number, and the text of the fields that are kept, by position.
 Record = tuple[int, dict[int, str]]
 _MOST_LISTED = 10
 
 
-def _meanings(header: Header, source: Source) -> dict[int, Meaning]:
-    """By position. Where one of our columns shares a field with a copy, ours says what it means."""
-    meanings: dict[int, Meaning] = dict.fromkeys(header.extras.values(), "extra")
-    for name in sorted(header.columns, key=lambda name: name not in source.copies):
-        meanings[header.columns[name]] = source.meanings.get(name, "rate")
-    return meanings
-
-
 class SheetReader:
-    def __init__(self, sheet: Sheet, header: Header, source: Source) -> None:
+    def __init__(self, sheet: AnySheet, header: Header, source: Source) -> None:
         self.has_records = False
         self.lines_aside = 0
         """Those whose values all lie in columns that have no heading."""
         self._sheet = sheet
         self._header = header
-        self._meanings = _meanings(header, source)
+        self._meanings = meanings_in(header, source)
         self._headings = {position: name for position, name in enumerate(header.names) if name}
         self._without_heading: set[int] = set()
 
@@ -54,7 +47,7 @@ class SheetReader:
 
     def _records(self, lines: Iterator[Line]) -> Iterator[Record]:
         """A row that merged cells cover wholly is not among `lines`: it only makes the record above it taller."""
-        epoch, meanings, merged = self._sheet.package.epoch, self._meanings, self._sheet.merged()
+        epoch, meanings, merged = self._sheet.epoch, self._meanings, self._sheet.merged()
         # By position: the last row of the merged cell above, and what it gives to the lines that it covers.
         covering: dict[int, tuple[int, str]] = {}
         for number, cells in lines:

@@ -1,26 +1,22 @@
 """Which sheets of a workbook are read, and why the others are not."""
 
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import islice
-from typing import IO
 
 from retail_lake.intake import limits
 from retail_lake.intake.formats.headers import BLANKS, bind, is_header, missing, no_header
 from retail_lake.intake.formats.rows import Rows
 from retail_lake.intake.formats.workbook.cells import has_a_value, text_of
-from retail_lake.intake.formats.workbook.package import Line, Sheet, sheets_of
+from retail_lake.intake.formats.workbook.package import AnySheet, Line
 from retail_lake.intake.formats.workbook.records import SheetReader
 from retail_lake.intake.refusal import RefusedFile, record_too_long
 from retail_lake.intake.source import Source
 
 
-def read_sheets(stream: IO[bytes], source: Source, unread: list[str]) -> Iterator[Rows]:
+def read_sheets(all_sheets: Sequence[AnySheet], source: Source, unread: list[str]) -> Iterator[Rows]:
     """Adds to `unread` a reason for each sheet that has rows and is not read."""
-    # openpyxl warns of what it would lose on saving, which we never do.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        sheets = _chosen(sheets_of(stream), source)
+    sheets = _chosen(all_sheets, source)
     or_leave_it = f"To leave it out, list the others in the `sheets` setting of {source.name}"
     candidates: list[list[str]] = []
     has_header = False
@@ -50,7 +46,7 @@ def _plain(title: str) -> str:
     return title.strip(BLANKS).casefold()
 
 
-def _chosen(sheets: list[Sheet], source: Source) -> list[Sheet]:
+def _chosen(sheets: Sequence[AnySheet], source: Source) -> Sequence[AnySheet]:
     """A title cannot hold `*`, `?` or `[`, so a pattern is never mistaken for one."""
     if not source.sheets:
         return sheets
@@ -63,17 +59,17 @@ def _chosen(sheets: list[Sheet], source: Source) -> list[Sheet]:
     return chosen
 
 
-def _not_read(sheet: Sheet, count: int, cause: str) -> str:
+def _not_read(sheet: AnySheet, count: int, cause: str) -> str:
     return f"the sheet {sheet.title!r} ({count:,} row{'s' * (count != 1)}) is not read, since it {cause}"
 
 
-def _nearest_to_a_header(sheet: Sheet, lines: Iterator[Line], source: Source) -> tuple[list[str], int]:
+def _nearest_to_a_header(sheet: AnySheet, lines: Iterator[Line], source: Source) -> tuple[list[str], int]:
     """Takes lines until one is the header. Gives it, or else the one that lacks least, and how many were taken."""
     taken: list[list[str]] = []
     for number, cells in islice(lines, limits.HEADER_LINES):
         fields = [""] * (max(cells) + 1)
         for position, cell in cells.items():
-            fields[position] = text_of(cell, "text", sheet.package.epoch)
+            fields[position] = text_of(cell, "text", sheet.epoch)
         if sum(map(len, fields)) > limits.MAX_RECORD_SIZE:
             raise record_too_long(number)
         taken.append(fields)
