@@ -16,6 +16,7 @@ from retail_lake.lakehouse.storage import is_remote
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.store import (
     MAX_ROWS_PER_FILE,
+    TARGET_BYTES,
     Mode,
     Tables,
     new_table_properties,
@@ -118,7 +119,9 @@ class FolderTables(Tables):
 
     def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None:
         schema_option = "mergeSchema" if mode == "append" else "overwriteSchema"
-        options = {**properties, schema_option: "true", "maxRecordsPerFile": str(MAX_ROWS_PER_FILE)}
+        # Spark goes by the first, and Sail by the second.
+        sizes = {"maxRecordsPerFile": str(MAX_ROWS_PER_FILE), "targetFileSize": str(TARGET_BYTES)}
+        options = {**properties, schema_option: "true", **sizes}
         writer = rows.write.format("delta").mode(mode).options(**options)
         (writer.partitionBy(*table.partition_by) if table.partition_by else writer).save(self._for_engine(table.name))
 

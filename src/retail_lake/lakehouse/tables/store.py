@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from pyspark.sql.streaming.readwriter import DataStreamWriter
     from pyspark.sql.types import StructField, StructType
 
-# A MERGE rewrites each file that it touches, so this bounds the price of correcting one old row.
-MAX_ROWS_PER_FILE = 500_000
+# A MERGE rewrites each file that it touches, so these bound the price of correcting one old row.
+MAX_ROWS_PER_FILE = 125_000
+TARGET_BYTES = 4 * 2**20
 SESSION_ENDED = ("INVALID_HANDLE.SESSION_", "session_id is no longer usable")
 Mode = Literal["append", "overwrite"]
 T = TypeVar("T")

@@ -11,14 +11,12 @@ from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.paths import for_deltalake
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.folder import FolderTables
-from retail_lake.lakehouse.tables.store import Tables
+from retail_lake.lakehouse.tables.store import TARGET_BYTES, Tables
 
 if TYPE_CHECKING:
     from deltalake import DeltaTable
 
 USUAL_HOURS = 168
-# A MERGE rewrites each file that it touches, so compaction stops well short of Delta's usual gigabyte.
-TARGET_BYTES = 16 * 2**20
 # A run compacts a table that has more small files than this, not counting one for each partition.
 MOST_SMALL_FILES = 10
 # A sort that needs more memory than this spills to disk.
