@@ -5,7 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from retail_lake.bronze import tables as bronze
-from retail_lake.config.kinds import KINDS
+from retail_lake.config import load_settings
+from retail_lake.config.kinds import OPTIONAL_KINDS
 from retail_lake.graph.declared import as_rows_flow
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.state.runs import RUNS
@@ -15,6 +16,7 @@ OPENING = """# Columns
 
 `make docs` writes this page from the declaration beside each table's code. [Tables](tables.md) says what they share.
 Types are as `sql` gives them. Each row of bronze ends in its own silver table, in `rejects` or in `duplicates`.
+A lake has the tables of `stores`, `customers` and `stock` only if its settings have such a feed.
 """
 
 
@@ -39,7 +41,8 @@ def section(table: Table) -> Iterator[str]:
 
 
 def page() -> str:
-    tables = as_rows_flow({kind: kind for kind in KINDS})
+    feeds = load_settings(feeds={kind: {"customer_namespace": "web"} for kind in OPTIONAL_KINDS}).feeds
+    tables = as_rows_flow(feeds.values(), feeds)
     described = [bronze.table("<feed>"), *(table for table in tables if table.layer != "bronze"), RUNS]
     return "\n".join([OPENING, *diagram(tables), *(line for table in described for line in section(table)), ""])
 

@@ -42,7 +42,7 @@ def feed_of(name, **settings):
     return load_settings(feeds={name: settings}).feeds[name]
 
 
-def parse(spark, table, feed, header, *lines, rates=None):
+def parse(spark, table, feed, header, *lines, rates=None, partners=None):
     """Bar-separated lines, parsed. One that starts with `2:` is of the second delivery."""
     columns = header.split("|")
     rows = []
@@ -52,4 +52,6 @@ def parse(spark, table, feed, header, *lines, rates=None):
     lineage = "_file string, _line long, _load_id long, _row long, _delivery long, _separator string, _fault string"
     lineage += ", _raw string, _ingested_at timestamp"
     bronze = frame(spark, f"{', '.join(f'{c} string' for c in columns)}, {lineage}", *rows)
-    return parsed(bronze, table, feed, Lookups(countries(spark), Exchange("GBP", rates or {})), columns)
+    return parsed(
+        bronze, table, feed, Lookups(countries(spark), Exchange("GBP", rates or {}), partners=partners or {}), columns
+    )

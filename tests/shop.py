@@ -69,13 +69,13 @@ class Shop:
         found = retail_lake.status(self.settings).feeds[feed]
         return found.landed, found.accepted, found.duplicates, found.rejected
 
-    def tables(self):
+    def tables(self, *more):
         """The business columns of silver and gold, keys included."""
         from retail_lake.audit.publication import published_reader
         from retail_lake.state.lake import open_lake
 
         reader = published_reader(open_lake(self.settings))
-        found = {name: reader.rows(f"SELECT * FROM {name}") for name in BUSINESS_TABLES}
+        found = {name: reader.rows(f"SELECT * FROM {name}") for name in (*BUSINESS_TABLES, *more)}
         found["rejects"] = reader.rows("SELECT feed, reasons, record FROM rejects")
         return {
             name: sorted(({k: v for k, v in sorted(row.items()) if k not in LINEAGE} for row in rows), key=repr)

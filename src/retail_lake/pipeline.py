@@ -110,8 +110,9 @@ def _build(
         raise LakeError("Bronze lacks some of the rows that intake took. Run `--only bronze` first.")
     build(lake, work, own, merger, steps, (only,) if only else get_args(Layer))
     if only in (None, "gold"):
-        steps.run("compact", lambda: lake.upkeep.compact_crowded([*table_names(work), RUNS.name]))
-        keep_views(lake, table_names(work), work.ledger.notes["rules"], steps)
+        names = table_names(lake.settings, work)
+        steps.run("compact", lambda: lake.upkeep.compact_crowded([*names, RUNS.name]))
+        keep_views(lake, names, work.ledger.notes["rules"], steps)
 
 
 def _audit(lake: Lake, work: Work, search: Search, steps: Steps, only: Layer | None) -> Audited:

@@ -43,6 +43,9 @@ def test_a_products_name_is_the_catalogues_else_the_warehouses_else_its_latest_s
         ("A", "Listed", "Jars", 1, False, 1, "products"),
         ("A", "Dropped", "Pots", 1, True, 2, "other_catalogue"),
         ("B", None, "Lids", None, True, 1, "products"),
+    ).selectExpr(
+        *("*", "CAST(NULL AS TIMESTAMP) AS valid_from", "CAST(NULL AS DATE) AS arrived_on", "1 AS source_row"),
+        *[f"CAST(NULL AS STRING) AS {name}" for name in ("subcategory", "brand", "unit_price", "currency")],
     )
     movements = [("A", "Stored", "2026-01-01"), ("B", "Stored", "2026-01-01")]
     sales = [("B", "Sold", "2026-01-09"), ("C", "Old", "2026-01-01"), ("C", "New", "2026-01-02")]

@@ -124,11 +124,9 @@ def test_a_personal_column_is_hashed_before_anything_is_stored(shop, url):
     assert "call-me" not in str(pq.read_table(copy).to_pylist())
 
 
-def test_only_products_come_from_a_database_and_no_expression_hides_a_deletion():
+def test_no_expression_hides_a_deletion():
     with pytest.raises(SettingsError, match="needs this column as it is"):
         retail_lake.load_settings(feeds={"products": {"database": DATABASE, "derive": {"IsDeleted": "upper(gone)"}}})
-    with pytest.raises(SettingsError, match="`database` is for feeds of the kind products"):
-        retail_lake.load_settings(feeds={"web": {"database": DATABASE}})
 
 
 @pytest.mark.slow

@@ -69,6 +69,8 @@ SET_AND_REBUILT = {
     "wrong_currency": (f"8,A,1,{D},€1,", {"currency": "EUR"}),
 }
 OTHERS = {"missing_fx_rate", "invalid_movement_type", "column_not_kept"}
+# The scenarios of linked tables, and the last test here, follow these.
+OTHERS |= {"missing_partner", "missing_price", "mixed_currencies", "missing_key", "invalid_value", "invalid_json"}
 NEED_NOTHING = {"excluded", "total_row"}
 
 
@@ -134,3 +136,13 @@ def test_the_setting_that_a_remedy_names_clears_its_reject(shop):
 
     retail_lake.reload(shop.settings, "pos/1.csv")
     assert reasons(shop) == set()
+
+
+def test_a_tables_broken_lines_are_mended_in_place(shop):
+    shop.configure("visits", kind="table", key="id", types={"n": "number"})
+    shop.land("visits/1.jsonl", '{"id": "", "n": 1}', '{"id": "B", "n": "x"}', header='{"id": "A", "n"')
+    shop.run()
+    assert reasons(shop) == {"invalid_json", "missing_key", "invalid_value"}
+    shop.land("visits/1.jsonl", '{"id": "C", "n": 1}', '{"id": "B", "n": 2}', header='{"id": "A", "n": 3}')
+    shop.run()
+    assert shop.counts("visits") == (6, 3, 3, 0)

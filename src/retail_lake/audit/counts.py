@@ -11,7 +11,7 @@ from retail_lake.kpis.catalogue import bronze_feeds
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.lakehouse.tables.declaration import bare_name
-from retail_lake.silver.records import SilverTable, silver_tables
+from retail_lake.silver.declared import lines_in
 
 # Answers a query that calls tables by their bare names.
 Ask = Callable[[str], list[dict[str, Any]]]
@@ -27,9 +27,9 @@ def asking(search: Search, tables: Mapping[str, Stored]) -> Ask:
     return ask
 
 
-def landed_in(table: SilverTable) -> str:
-    """SQL for its rows that are lines of a file. An order's refund is made from those."""
-    return f"(SELECT * FROM {table.bare_name} WHERE {table.is_a_line}) AS own"
+def accepted_lines(names: Collection[str]) -> list[str]:
+    """SQL for the rows of each silver table that are lines of a file. An order's refund is made from those."""
+    return [f'(SELECT * FROM "{name}" WHERE {is_a_line}) AS own' for name, is_a_line in lines_in(names).items()]
 
 
 @dataclass
@@ -76,9 +76,8 @@ class Tally:
         selects = [
             *(
                 f"SELECT feed, 'accepted' AS outcome, bad_values AS detail, {new} AS is_new, count(*) AS lines, "
-                f"{no_money} FROM {landed_in(table)} GROUP BY 1, 3, 4"
-                for table in silver_tables()
-                if table.name in names
+                f"{no_money} FROM {lines} GROUP BY 1, 3, 4"
+                for lines in accepted_lines(names)
             ),
             f"SELECT feed, 'rejected', array_to_string(reasons, ','), {new}, count(*), {no_money} "
             "FROM rejects GROUP BY 1, 3, 4",

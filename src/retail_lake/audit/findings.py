@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from retail_lake.audit import replacements
 from retail_lake.audit.counts import Ask, FeedCounts, asking
 from retail_lake.config import Feed
+from retail_lake.graph.declared import have_costs
 from retail_lake.lakehouse.search import Search, Stored
-from retail_lake.silver.records import silver_tables
+from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
 from retail_lake.state.lake import Lake
 from retail_lake.state.rulebook import RULES_VERSION
@@ -30,13 +31,19 @@ def _names(feeds: list[Feed]) -> str:
 
 def _changed_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterator[str]:
     """Of feeds that were given no zone."""
-    if not (feeds := [feed for feed in feeds if "timezone" not in feed.model_fields_set and feed.kind != "products"]):
+    timed = [table for table in silver_tables(feeds) if table.times]
+    if not (
+        feeds := [
+            feed
+            for feed in feeds
+            if "timezone" not in feed.model_fields_set and any(table.is_of(feed) for table in timed)
+        ]
+    ):
         return
     counts = [
         f"SELECT feed, count(*) AS moved FROM {table.bare_name} "
         f"WHERE _changed_day AND load_id > {above_load:d} AND feed IN ({_names(feeds)}) GROUP BY feed"
-        for table in silver_tables()
-        if table.times
+        for table in timed
     ]
     for row in ask(" UNION ALL ".join(counts) + " ORDER BY feed"):
         yield (
@@ -66,6 +73,20 @@ def _bills_on_many_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterato
             f"more than one day and count as one order each, as bill {row['example']} does. "
             "If numbers start again each day, set `invoice_scope: store_day` and rebuild."
         )
+
+
+def _uncosted(ask: Ask, currency: str) -> Iterator[str]:
+    """Margin leaves out a sale that has no cost, which a user with a catalogue of costs would not expect."""
+    found = ask("""
+        SELECT _listed_in, count(*) AS lines, min(product_id) AS example
+        FROM (SELECT product_key, _listed_in FROM fact_sales WHERE reporting_cost IS NULL AND is_product) AS sales
+        JOIN dim_product USING (product_key) GROUP BY _listed_in ORDER BY _listed_in""")
+    for row in found:
+        lack = "the catalogue has none for their product at their time"
+        if row["_listed_in"]:
+            lack = f"`fx_rates` has no rate from the catalogue's {row['_listed_in']} to {currency} on their day"
+        sales = f"{row['lines']:,} of the sales, such as those of {row['example']}"
+        yield f"Margin leaves out {sales}, which have no cost: {lack}."
 
 
 def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
@@ -107,5 +128,7 @@ def findings(
         found.notes += notes
         found.alarms += alarms
     found.notes += _changed_days(ask, with_rows, above_load)
+    if have_costs(with_rows, work.ledger):
+        found.notes += _uncosted(ask, lake.settings.currency)
     found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)
     return found

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
-from retail_lake.audit.counts import landed_in
+from retail_lake.audit.counts import accepted_lines
 from retail_lake.lakehouse.readers.duckdb_reader import identifier
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.declaration import Table, dotted
-from retail_lake.silver.records import silver_tables
 
 TWICE = "HAVING count(*) > 1"
 
 
 def _faults(tables: Mapping[str, Table]) -> Iterator[tuple[str, str]]:
     """What is wrong, and the rows that show it."""
-    outcomes = [*map(landed_in, silver_tables()), "silver.rejects", "silver.duplicates"]
+    outcomes = [*accepted_lines([table.name for table in tables.values()]), "silver.rejects", "silver.duplicates"]
     rows = " UNION ALL ".join(f"SELECT feed, source_row FROM {outcome}" for outcome in outcomes)
     yield "silver: bronze rows that occur twice", f"SELECT 1 FROM ({rows}) AS o GROUP BY feed, source_row {TWICE}"
     for table in (table for table in tables.values() if table.layer != "silver"):

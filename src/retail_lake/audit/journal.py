@@ -38,7 +38,7 @@ class Journal:
 
     def work(self) -> Work:
         """What the inbox holds and no run has published."""
-        return Work.above(self._lake.inbox, self.log.published)
+        return Work.above(self._lake.inbox, self.log.published).after(self.log, self._lake.settings)
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -1,11 +1,11 @@
 """The checks that a run must pass to be published."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 
 from retail_lake.audit.counts import Ask, FeedCounts
-from retail_lake.graph.declared import gold_tables
+from retail_lake.graph.declared import facts_among
 from retail_lake.lakehouse.tables.declaration import dotted
 
 
@@ -21,9 +21,9 @@ def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str
             )
 
 
-def gold_against_silver(ask: Ask, less: Ask | None = None) -> Iterator[str]:
-    """With `less`, of the rows that a change brought, less those that it took away."""
-    for table in (table for table in gold_tables() if table.restates):
+def gold_against_silver(ask: Ask, held: Collection[str], less: Ask | None = None) -> Iterator[str]:
+    """Of the tables `held`. With `less`, of the rows that a change brought, less those that it took away."""
+    for table in facts_among(held):
         fact, source = dotted(table.name), f"silver.{table.restates}"
         measures = ", ".join(["count(*) AS row_count", *(f"sum({sql}) AS {name}" for name, sql in table.sums.items())])
         names = {fact: table.bare_name, source: table.restates}

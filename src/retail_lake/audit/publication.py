@@ -8,6 +8,7 @@ from functools import partial
 from retail_lake.audit.counts import Ask, FeedCounts, Tally, asking, moved_rows
 from retail_lake.audit.findings import Findings, findings
 from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
+from retail_lake.config import Settings
 from retail_lake.graph.declared import our_tables
 from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers import reader_for
@@ -34,9 +35,9 @@ class Audited:
     tally: Tally = field(default_factory=lambda: Tally([]))
 
 
-def table_names(work: Work) -> list[str]:
+def table_names(settings: Settings, work: Work) -> list[str]:
     """Those that a run of this work publishes."""
-    return [*(table.name for table in our_tables(work.ledger.rows)), *work.own_tables]
+    return [*(table.name for table in our_tables(settings.feeds.values(), work.ledger.rows)), *work.own_tables]
 
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work, versions: dict[str, int]) -> None:
@@ -57,32 +58,36 @@ def _asking(search: Search, versions: Mapping[str, int], sparing: Mapping[str, i
     return asking(search, {name: Stored(name, version, sparing.get(name)) for name, version in versions.items()})
 
 
-def _by_what_changed(search: Search, work: Work, versions: dict[str, int], *, with_gold: bool) -> Counted | None:
+def _by_what_changed(
+    search: Search, work: Work, versions: dict[str, int], expected: list[str], *, with_gold: bool
+) -> Counted | None:
     """The published tables reconciled, so these do if the files that they have gained and lost since do.
 
     That includes what something else has committed. None if it cannot be shown so.
     """
-    before, names = work.published_versions, [table.name for table in our_tables(work.ledger.rows)]
-    if work.is_everything or not work.published_tally or not before.keys() & {*names} <= versions.keys():
+    before, names = work.published_versions, versions.keys() - work.own_tables.keys()
+    if work.is_everything or not work.published_tally or not before.keys() - work.redefined <= versions.keys():
         return None
-    if not all(search.is_intact(name, versions[name]) for name in names if name in versions):
+    if not all(search.is_intact(name, versions[name]) for name in names):
         return None
     gained, lost = _asking(search, versions, before), _asking(search, before, versions)
     try:
         added, removed = Tally.of(gained, versions, work.published_load), Tally.of(lost, before)
         totals = Tally(work.published_tally).plus(added).plus(removed, -1)
-        gold = gold_against_silver(gained, lost) if with_gold else ()
+        gold = gold_against_silver(gained, expected, lost) if with_gold else ()
         return None if [*unaccounted_rows(totals.by_feed(), work.ledger.rows), *gold] else (totals, added.new)
     except VersionExpired:
         return None
 
 
-def _by_counting_all(search: Search, work: Work, versions: dict[str, int], *, with_gold: bool) -> Counted:
+def _by_counting_all(
+    search: Search, work: Work, versions: dict[str, int], expected: list[str], *, with_gold: bool
+) -> Counted:
     ask = _asking(search, versions, {})
     totals = Tally.of(ask, versions, work.published_load)
     if problems := [
         *unaccounted_rows(totals.by_feed(), work.ledger.rows),
-        *(gold_against_silver(ask) if with_gold else ()),
+        *(gold_against_silver(ask, expected) if with_gold else ()),
     ]:
         raise LakeError(
             f"The run does not reconcile and was not published: {'; '.join(problems)}. "
@@ -92,9 +97,9 @@ def _by_counting_all(search: Search, work: Work, versions: dict[str, int], *, wi
 
 
 def audit(lake: Lake, work: Work, search: Search, *, with_gold: bool) -> Audited:
-    versions = lake.tables.versions(table_names(work))
-    proved = _by_what_changed(search, work, versions, with_gold=with_gold)
-    tally, new = proved or _by_counting_all(search, work, versions, with_gold=with_gold)
+    versions = lake.tables.versions(names := table_names(lake.settings, work))
+    proved = _by_what_changed(search, work, versions, names, with_gold=with_gold)
+    tally, new = proved or _by_counting_all(search, work, versions, names, with_gold=with_gold)
     totals, new_counts = tally.by_feed(), new.by_feed()
     counts = {feed: new_counts.get(feed, FeedCounts()) for feed in totals}
     judged, has_past = totals if work.is_everything else counts, True

@@ -12,6 +12,7 @@ REMEDIES = {
     "damaged_id": f"A spreadsheet turned a long id into a number such as 5.4E+11. {_IN_PLACE}",
     "wrong_field_count": f"The line has too many or too few fields; a separator in a value needs quotes. {_IN_PLACE}",
     "unclosed_quote": f"A quote opens on this line and never closes. {_IN_PLACE}",
+    "invalid_json": f"The line is not a whole JSON object. {_IN_PLACE}",
     "invalid_date": (
         f"The date is blank, unreadable or outside 1970 to 2099. {_IN_PLACE} "
         "For a form such as 46056 or 1772618400, set the feed's `date_format`."
@@ -31,10 +32,10 @@ REMEDIES = {
         "The type is not INWARD, OUTWARD, ADJUSTMENT or COUNT. Name it in the feed's `movement_types` and rebuild."
     ),
     "negative_count": f"A stock count is below zero. {_RESEND}",
-    "excluded": "Nothing: the feed's `exclude` setting leaves it out.",
+    "excluded": "Nothing: the feed's `exclude` setting leaves it out, or it has left its database table.",
     "total_row": "Nothing: it adds up other rows, which count by themselves.",
     "expression_failed": f"An expression met text that is no number or date, or divided by zero. {_IN_PLACE}",
-    "column_not_kept": "An expression needs a column that was not kept when the file was read. `reload` the file.",
+    "column_not_kept": "The settings name a column that was not kept when the file was read. `reload` the file.",
     "missing_tax": f"Prices include tax, but the row has no LineTax, OrderTax or tax rate from 0 to 1. {_RESEND}",
     "ambiguous_order_amount": 'A tax or an order\'s amount is ambiguous. Set the feed\'s `decimal` to "." or ",".',
     "invalid_order_amount": "A tax, or an order's discount or refund, is no number. Deliver the order again, mended.",
@@ -54,5 +55,12 @@ REMEDIES = {
     "delivered_before_shipped": f"The delivery is earlier than the shipping. {_RESEND}",
     "missing_invoice": f"The invoice number is blank. {_IN_PLACE}",
     "missing_log_id": f"The LogID is blank. {_IN_PLACE}",
+    "missing_key": f"Its key, or a column that a join uses, is blank or unreadable. {_IN_PLACE}",
+    "invalid_value": f"A value is not of the type that the feed's `types` gives it. {_RESEND}",
+    "missing_partner": "The table that it joins has no row with its key. It loads by itself when that row does.",
+    "missing_price": "The catalogue has no price for the product at that time. It loads by itself when there is one.",
+    "mixed_currencies": (
+        f"Its discount, cost or tax is in another currency than the catalogue's price. Give it a price. {_RESEND}"
+    ),
     "missing_product": f"The product code is blank. {_IN_PLACE}",
 }

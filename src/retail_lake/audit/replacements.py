@@ -15,6 +15,7 @@ from retail_lake.silver.outcomes import DUPLICATES
 # Replacing is suspect above this share of a run's rows, once there are this many.
 SUSPECT_SHARE, SUSPECT_ROWS = 0.25, 100
 FILES_NAMED = 3
+LISTS = ("products", "stores", "customers", "table")
 
 _KEPT_APART = "give each source a feed of its own, or `derive` an id that is unique"
 # By detail: what differed under one key, and the setting to look at.
@@ -82,9 +83,15 @@ def _suspects(groups: list[dict[str, Any]], feed: Feed, counts: FeedCounts) -> I
         if (moved := _of(groups, feed, detail)).rows:
             remedy = setting if is_a_shop else f"If its ids are not unique, {_KEPT_APART}."
             yield f"{moved} gave way to a row {difference} with the same key, as in {moved.example}. {remedy}"
-    # A parcel's state and a catalogue's entries are meant to be replaced, often all at once.
+    if (moved := _of(groups, feed, "conflicting")).rows:
+        remedy = "add to `key` what tells them apart" if feed.kind == "table" else "export each once"
+        yield (
+            f"{moved} gave way to a later row of the same file with the same key and other values, as in "
+            f"{moved.example}. If they are no corrections, {remedy}."
+        )
+    # A parcel's state and a list's entries are meant to be replaced, often all at once.
     corrected = _of(groups, feed, "corrected", *["removed"] * (feed.redelivery == "invoice"))
-    if feed.kind not in ("shipments", "products") and _is_much(corrected, counts):
+    if feed.kind not in ("shipments", *LISTS) and _is_much(corrected, counts):
         remedy = "look at `invoice_scope`, `redelivery` and LineID" if is_a_shop else _KEPT_APART
         yield (
             f"this run replaced {corrected}, as in {corrected.example}, which is over a quarter of the "
@@ -94,8 +101,8 @@ def _suspects(groups: list[dict[str, Any]], feed: Feed, counts: FeedCounts) -> I
 
 def _undone(groups: list[dict[str, Any]], feed: Feed, counts: FeedCounts) -> Iterator[str]:
     moved = _of(groups, feed, "undoes")
-    # A catalogue that brings something new is no old copy, and one of its costs may well go back to what it was.
-    if moved.rows and not (feed.kind == "products" and (feed.database or counts.accepted)):
+    # A list that brings something new is no old copy, and one of its values may well go back to what it was.
+    if moved.rows and not (feed.database or (feed.kind in LISTS and counts.accepted)):
         files = sorted(moved.files)
         named = ", ".join(files[:FILES_NAMED]) + f" and {len(files) - FILES_NAMED} more" * (len(files) > FILES_NAMED)
         yield (

@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from retail_lake.bronze import rereading
+from retail_lake.bronze.databases import database_tables
+from retail_lake.bronze.joined_columns import require_joined_columns
 from retail_lake.bronze.lookup import BronzeRows
-from retail_lake.config import SETTINGS_FILE, Settings, rates
-from retail_lake.config.kinds import KINDS, SIMULATED_WORLD
+from retail_lake.config import SETTINGS_FILE, rates
+from retail_lake.config.kinds import SIMULATED_WORLD
 from retail_lake.config.rates import Rates
-from retail_lake.intake import DatabaseTable, FileNote, Intake, take
+from retail_lake.intake import FileNote, Intake, take
 from retail_lake.intake.landing.listing import Landing
 from retail_lake.intake.taking import REVIVED
 from retail_lake.lakehouse.errors import LakeError
@@ -34,11 +36,13 @@ def take_arrivals(
     rates_folder, rates_name = rates.location(settings)
     rates_path = within(landing, (rates_folder / rates_name).uri)
     ours = [SETTINGS_FILE, rates_path, within(landing, settings.lake)]
-    sources = [feed.source for feed in feeds_of(settings, ledger)]
+    feeds = feeds_of(settings, ledger)
+    sources = [feed.source for feed in feeds]
     if landing.exists(SIMULATED_WORLD) and "landing" not in ledger.notes:
         lake.inbox.record(notes={"landing": {"simulated": "true"}})
-    tables, archive = _database_tables(settings), BronzeRows(lake).on_lines
+    tables, archive = database_tables(feeds), BronzeRows(lake).on_lines
     listing = partial(Landing, landing, sources, ours)
+    require_joined_columns(feeds, ledger, listing)
     if is_upgrading := rereading.is_due(ledger):
         rereading.plan(lake, sources, listing)
     taken = take(
@@ -70,15 +74,6 @@ def arrival_alarms(work: Work) -> list[str]:
         for path, withdrawn in revived
     ]
     return [*alarms, *rereading.alarms(work)]
-
-
-def _database_tables(settings: Settings) -> list[DatabaseTable]:
-    columns = KINDS["products"].columns
-    return [
-        DatabaseTable(feed.source, db.url_env, db.table, columns["product_id"], columns["is_deleted"], db.allow_empty)
-        for feed in settings.feeds.values()
-        if (db := feed.database)
-    ]
 
 
 def _record(lake: Lake, is_published: bool, request: Request | None = None, found: Rates | None = None) -> None:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import json
+from typing import TYPE_CHECKING, Any
 
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.remedies import REMEDIES
 from retail_lake.config import Settings, refuse_unknown
 from retail_lake.intake.inbox.history import current_paths
 from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.silver.joins import MISSING_PARTNER, WAITS_FOR
 from retail_lake.state.lake import Lake, open_lake
 
 if TYPE_CHECKING:
@@ -28,14 +31,41 @@ def rejects(
     except ValueError as error:
         raise SettingsError(str(error)) from None
     lake = open_lake(settings, spark)
-    rows = published_reader(lake).query(
+    reader = published_reader(lake)
+    rows = reader.query(
         "SELECT feed, file, line, reasons, record, load_id FROM rejects "
         "WHERE ($feed = '' OR feed = $feed) AND ($reason = '' OR list_contains(reasons, $reason)) "
         "ORDER BY feed, source_row",
         {"feed": feed or "", "reason": reason or ""},
     )
     remedies = [" ".join(REMEDIES[name] for name in reasons) for reasons in rows["reasons"].to_pylist()]
+    if waiting := [place for place, reasons in enumerate(rows["reasons"].to_pylist()) if MISSING_PARTNER in reasons]:
+        broken, records = _broken_partners(lake, reader), rows["record"].to_pylist()
+        for place in waiting:
+            remedies[place] = _about_a_partner(json.loads(records[place])[WAITS_FOR], broken)
     return with_current_files(lake, rows).add_column(4, "remedy", pa.array(remedies, pa.string()))
+
+
+def _broken_partners(lake: Lake, reader: Reader) -> dict[str, dict[str, Any]]:
+    """The rejects of table feeds, by what a row that waits for one calls it."""
+    tables = ", ".join(f"'{feed.name}'" for feed in lake.settings.feeds.values() if feed.kind == "table")
+    found = reader.query(
+        "SELECT feed || ' ' || replace(group_id, chr(31), ', ') AS partner, file, line, reasons, record, load_id "
+        f"FROM rejects WHERE feed IN ({tables or 'NULL'}) ORDER BY source_row"
+    )
+    return {row["partner"]: row for row in with_current_files(lake, found).to_pylist()}
+
+
+def _about_a_partner(partner: str, broken: dict[str, dict[str, Any]]) -> str:
+    table, _, key = partner.partition(" ")
+    if not (row := broken.get(partner)):
+        return f"`{table}` has no row with the key {key}. This row loads by itself when that one does."
+    if MISSING_PARTNER in row["reasons"]:
+        remedy = _about_a_partner(json.loads(row["record"])[WAITS_FOR], broken)
+    else:
+        remedy = " ".join(REMEDIES[name] for name in row["reasons"])
+    where = f"{row['file']}, line {row['line']}"
+    return f"Its row of `{table}` ({where}) was rejected as {', '.join(row['reasons'])}. About that row: {remedy}"
 
 
 def with_current_files(lake: Lake, rows: pa.Table) -> pa.Table:

@@ -142,8 +142,12 @@ def _without(taken: Intake, lake: Lake, withdrawn: list[Delivery], withheld: str
 def reload(
     settings: Settings, file: str | Path, *, spark: SparkSession | None = None, on_step: OnStep | None = None
 ) -> RunReport:
-    """Read a file in landing again under today's settings, in place of its last delivery."""
-    path = _one_of(Folder(settings.landing).files(recursive=True), file, settings, "Landing has no")
+    """Read a file in landing again under today's settings, in place of its last delivery.
+
+    Of `database:<feed>`, it compares every row with the lake's, whatever its cursor says.
+    """
+    tables = [f"database:{feed.name}" for feed in settings.feeds.values() if feed.database]
+    path = _one_of([*Folder(settings.landing).files(recursive=True), *tables], file, settings, "Landing has no")
     return execute(open_lake(settings, spark), "reload", partial(take_arrivals, reload=[path]), Steps(on_step))
 
 

@@ -72,14 +72,14 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
                 "The lake has rows, settings, rules or own tables that no run has published. "
                 "Run `retail-lake run` first."
             )
-        names, landed = table_names(work), work.ledger.rows
+        names, landed = table_names(settings, work), work.ledger.rows
         versions = lake.tables.versions(names)
         if problems := [f"{name}: the table is missing" for name in names if name not in versions]:
             return CheckReport(problems, sum(landed.values()))
         reader = reader_for(lake.tables, versions)
         tables = tables_of_a_lake(settings, work.ledger) | {name: mine.table for name, mine in own.items()}
         problems += steps.run("count", lambda: [*unaccounted_rows(count_rows(reader, names), landed)])
-        problems += steps.run("totals", lambda: [*gold_against_silver(reader.rows)])
+        problems += steps.run("totals", lambda: [*gold_against_silver(reader.rows, names)])
         problems += steps.run("keys", lambda: [*broken_structure(reader, tables)])
         problems += _differences(lake, replace(work, published_versions={}), own, steps)
         return CheckReport(problems, sum(landed.values()))
@@ -119,9 +119,9 @@ def maintain(
         lake.mark_format()
         journal = Journal(lake, "maintain", steps)
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
-        before = lake.tables.versions([*table_names(work), RUNS.name])
+        before = lake.tables.versions([*table_names(settings, work), RUNS.name])
         files = {name: upkeep.live_files(name) for name in before}
-        order = {table.name: table.ordered_by for table in our_tables()}
+        order = {table.name: table.ordered_by for table in our_tables(settings.feeds.values())}
         steps.side_by_side({f"optimize {name}": partial(upkeep.compact, name, order.get(name)) for name in before})
         tables = {name: Tidied(files[name], upkeep.live_files(name)) for name in before}
         # Only compaction has touched the tables since, so readers can move on, and the old files can go in time.

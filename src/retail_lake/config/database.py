@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from retail_lake.config.model import Model
+from retail_lake.config.model import Duration, Model
 
 if TYPE_CHECKING:
     from retail_lake.config.feed import Feed
@@ -20,6 +21,9 @@ class Database(Model):
     url_env: str
     table: str = "products"
     allow_empty: bool = False
+    cursor: str | None = None
+    # Longer than the hour by which clocks go back.
+    look_back: Duration = Field(timedelta(hours=2), ge=timedelta(0), le=timedelta(days=3650))
 
     @model_validator(mode="before")
     @classmethod
@@ -32,7 +36,9 @@ class Database(Model):
 
 
 def check_database(feed: Feed) -> None:
-    if feed.database and feed.kind != "products":
-        raise ValueError("`database` is for feeds of the kind products")
-    if feed.database and (own := sorted(feed.derive.keys() & {"StockCode", "IsDeleted"})):
-        raise ValueError(f"derive.{own[0]}: a `database` needs this column as it is; work it out in a view there")
+    if not feed.database:
+        return
+    if feed.kind == "products" and "IsDeleted" in feed.derive:
+        raise ValueError("derive.IsDeleted: a `database` needs this column as it is; work it out in a view there")
+    if feed.redelivery == "period":
+        raise ValueError("`redelivery: period` is for files; a `database` delivers only what changed")

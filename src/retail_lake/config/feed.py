@@ -10,20 +10,22 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from retail_lake.config.database import Database, check_database
-from retail_lake.config.kinds import ADDED_COLUMNS, KINDS, MOVEMENT_TYPES, KindName
-from retail_lake.config.meanings import meanings
-from retail_lake.config.model import Currency, duration, refuse_unknown
+from retail_lake.config.kinds import ADDED_COLUMNS, ALL_KINDS, GONE, KINDS, MOVEMENT_TYPES, SHOPS, Kind, KindName
+from retail_lake.config.meanings import meanings, type_of_role
+from retail_lake.config.model import Currency, Duration, refuse_unknown
 from retail_lake.config.shaping import Shaping, kept_name
+from retail_lake.config.table_feeds import ColumnType, OwnColumn, own_columns, shape_of
 from retail_lake.intake import Source
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.notation.times import COUNTS, pattern_rewrites
 
 ONLY_FOR = {
-    **dict.fromkeys(
-        ("order_columns", "prices_include_tax", "non_product_codes", "anonymous_customers"), ("web", "pos")
-    ),
+    **dict.fromkeys(("order_columns", "prices_include_tax", "non_product_codes", "anonymous_customers"), SHOPS),
+    "price_from_catalogue": SHOPS,
     "movement_types": ("inventory",),
+    **dict.fromkeys(("key", "types"), ("table",)),
+    "changes": ("products",),
 }
 
 
@@ -55,14 +57,23 @@ class Feed(Shaping):
     anonymous_customers: tuple[str, ...] = ()
     non_product_codes: tuple[str, ...] = ()
     movement_types: Mapping[str, str] = {}
+    price_from_catalogue: bool = False
+    changes: Literal["from_arrival"] | None = None
     orders_from: str = "web"
     database: Database | None = None
-    expect_every: timedelta | None = Field(None, gt=timedelta(0))
-    future_margin: timedelta = Field(timedelta(days=2), ge=timedelta(0), le=timedelta(days=50_000))
+    expect_every: Duration | None = Field(None, gt=timedelta(0))
+    future_margin: Duration = Field(timedelta(days=2), ge=timedelta(0), le=timedelta(days=50_000))
+    key: tuple[str, ...] = ()
+    types: Mapping[str, ColumnType] = {}
     # The extra columns that the feed's lake already holds.
     _held: tuple[str, ...] = PrivateAttr(())
+    # Of a table feed: the headers that joins name, each with the type that its use shows, if any.
+    _asked: Mapping[str, ColumnType | None] = PrivateAttr({})
+    _joined: Mapping[str, "Feed"] = PrivateAttr({})
+    # Of a sales feed: whether the lake has a list of stores.
+    _has_stores: bool = PrivateAttr(False)
 
-    @field_validator("sheets", "anonymous_customers", mode="before")
+    @field_validator("sheets", "anonymous_customers", "key", mode="before")
     @classmethod
     def _one_or_a_list(cls, given: Any) -> Any:
         return [given] if isinstance(given, str | int) else given or []
@@ -73,16 +84,6 @@ class Feed(Shaping):
         if date_format is not None and date_format not in COUNTS:
             pattern_rewrites(date_format)
         return date_format
-
-    @field_validator("expect_every", "future_margin", mode="before")
-    @classmethod
-    def _as_duration(cls, given: Any) -> Any:
-        # Pydantic writes a duration out as ISO 8601, and reads that itself.
-        if given is None or isinstance(given, timedelta) or str(given).startswith("P"):
-            return given
-        if (length := duration(str(given))) is None:
-            raise ValueError(f"`{given}` is not a length of time; write it as 90s, 15m, 6h or 2d")
-        return length
 
     @field_validator("encoding")
     @classmethod
@@ -139,7 +140,9 @@ class Feed(Shaping):
 
     @model_validator(mode="after")
     def _suits_its_kind(self) -> Self:
-        kind = KINDS[self.kind]
+        if self.kind == "table" and not self.key:
+            raise ValueError("a table needs a `key`: the header, or a list of them, that tells its rows apart")
+        kind = self.shape
         refuse_unknown("column in `columns` (ours: theirs)", self.columns, kind.columns.values())
         refuse_unknown("column in `derive` (ours: expression)", self.derive, kind.columns.values())
         if both := sorted(self.columns.keys() & self.derive.keys()):
@@ -156,11 +159,58 @@ class Feed(Shaping):
                 raise ValueError(f"derive.{name}: `sum` adds up an invoice's lines, so it cannot be used here")
         return self
 
+    @property
+    def partners(self) -> tuple[str, ...]:
+        """The silver tables that its rows are looked up in, in the order in which that is done."""
+        return (*self.join, *["products"] * self.price_from_catalogue, *["stores"] * self._has_stores)
+
+    @property
+    def has_stores(self) -> bool:
+        return self._has_stores
+
+    @property
+    def joined_feeds(self) -> Mapping[str, "Feed"]:
+        return self._joined
+
+    def among(self, feeds: Mapping[str, "Feed"]) -> Self:
+        """The same settings, knowing of the feeds that its rows are looked up in."""
+        feed = self.model_copy()
+        feed._joined = {name: feeds[name] for name in self.join}
+        feed._has_stores = self.kind in SHOPS and any(other.kind == "stores" for other in feeds.values())
+        return feed
+
+    @property
+    def own_columns(self) -> dict[str, OwnColumn]:
+        """A table feed's, by match key."""
+        if self.kind != "table":
+            return {}
+        of_the_key = {*map(match_key, self.key)}
+        by_use = {name: kind for name, kind in self._asked.items() if kind and match_key(name) not in of_the_key}
+        types = {**self.types, **{name: kind for name, kind in by_use.items() if name not in self.types}}
+        return own_columns(self.key, types, (*self.columns, *self.derive, *self._asked))
+
+    @property
+    def shape(self) -> Kind:
+        """The columns of its kind."""
+        if self.kind == "table":
+            return shape_of(self.own_columns, self.optional_columns)
+        return ALL_KINDS[self.kind]
+
+    def type_of(self, ours: str) -> ColumnType:
+        if self.kind == "table":
+            return self.own_columns[match_key(ours)].type
+        return next(type_of_role(role) for role, name in self.shape.columns.items() if name == ours)
+
+    def asked_for(self, columns: Mapping[str, ColumnType | None]) -> Self:
+        feed = self.model_copy()
+        feed._asked = columns
+        return feed
+
     def holding(self, extras: Iterable[str]) -> Self:
         """The same settings, for a lake that has these extra columns."""
         feed = self.model_copy()
         feed._held = tuple(extras)
-        for ours in ADDED_COLUMNS:
+        for ours in self._added_columns:
             theirs = self.columns.get(ours, ours)
             if ours.casefold() in map(str.casefold, feed._held) and match_key(theirs) != match_key(ours):
                 raise SettingsError(
@@ -170,17 +220,21 @@ class Feed(Shaping):
         return feed
 
     @property
+    def _added_columns(self) -> list[str]:
+        return [ours for ours in ADDED_COLUMNS if self.kind in KINDS and ours in self.shape.columns.values()]
+
+    @property
     def _given_way(self) -> set[str]:
         """Those of our younger columns whose header the user already has a use for, and has not given to ours."""
         listed = () if self.extra_columns == "all" else self.extra_columns
         derived_from = (key for expression in self.derived.values() for key in expression.inputs)
         in_use = {*map(match_key, (*listed, *self._held, *self.columns.values())), *derived_from}
-        return {ours for ours in ADDED_COLUMNS if ours not in self.columns and match_key(ours) in in_use}
+        return {ours for ours in self._added_columns if ours not in self.columns and match_key(ours) in in_use}
 
     @property
     def spellings(self) -> dict[str, tuple[str, ...]]:
         """The headers that each of our columns is read from, best first."""
-        kind, given_way = KINDS[self.kind], self._given_way
+        kind, given_way = self.shape, self._given_way
         return {
             ours: (*filter(None, [self.columns.get(ours)]), ours, *kind.other_spellings.get(ours, ()))
             for ours in kind.columns.values()
@@ -192,10 +246,15 @@ class Feed(Shaping):
         return [ours for ours, spellings in self.spellings.items() if key in map(match_key, spellings)]
 
     @property
+    def gone_column(self) -> str:
+        return self.shape.columns.get("is_deleted", GONE)
+
+    @property
     def source(self) -> Source:
         """What intake needs to know of the feed."""
-        kind = KINDS[self.kind]
-        needed = [tuple(kind.columns[role] for role in roles) for roles in kind.required]
+        kind = self.shape
+        groups = [roles for roles in kind.required if not (self.price_from_catalogue and "unit_price" in roles)]
+        needed = [tuple(kind.columns[role] for role in roles) for roles in groups]
         required = [names for names in needed if self.derive.keys().isdisjoint(names)]
         # One that is neither ours nor an expression's is kept too, so that a misspelt name refuses the file.
         filled = {key: name for name in self.order_columns if not self.ours_spelt(key := match_key(name))}
@@ -205,12 +264,12 @@ class Feed(Shaping):
         return Source(
             name=self.name,
             paths=self.paths,
-            columns=self.spellings | copies,
+            columns=self.spellings | copies | ({GONE: ()} if self.database and self.gone_column == GONE else {}),
             required=tuple(required),
             extra_columns=self.extra_columns,
             encoding=self.encoding,
             copies=frozenset(copies),
             personal=self.personal_columns,
             sheets=self.sheets,
-            meanings=meanings(kind, self),
+            meanings=meanings(kind, self, [own.role for own in self.own_columns.values() if own.type == "number"]),
         )

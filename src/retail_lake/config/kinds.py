@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-KindName = Literal["web", "pos", "inventory", "shipments", "products"]
+KindName = Literal["web", "pos", "inventory", "shipments", "products", "stores", "customers", "stock", "table"]
 MOVEMENT_TYPES = ("INWARD", "OUTWARD", "ADJUSTMENT", "COUNT")
 # What a report writes on a row that adds up others.
 TOTAL_LABEL = "(?i)^(?:(?:grand|order|invoice|bill|day|daily) )?(?:sub[- ]?)?totals? ?:?$"
@@ -18,7 +18,7 @@ class Kind:
     columns: Mapping[str, str]
     # Of each tuple of roles, a file needs at least one.
     required: tuple[tuple[str, ...], ...]
-    # The first of these roles that has a value names a row's group.
+    # The first of these roles that has a value names a row's group. For a table or a stock list, they all do.
     group_by: tuple[str, ...]
     other_spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -37,6 +37,10 @@ _ANY_SALE = {
 }
 _REQUIRED_OF_A_SALE = (("invoice_id",), ("product_id",), ("quantity",), ("sold_at",), ("unit_price", "amount"))
 
+# In bronze, flags a row that has left its database table. A catalogue has its own IsDeleted for that.
+GONE = "IsGone"
+
+# Every lake has a feed of each of these, under the kind's name.
 KINDS: Mapping[KindName, Kind] = {
     "web": Kind(
         "Online_retail_data.csv",
@@ -123,15 +127,66 @@ KINDS: Mapping[KindName, Kind] = {
             "category": "Category",
             "unit_cost": "Cost",
             "is_deleted": "IsDeleted",
+            "unit_price": "Price",
+            "brand": "Brand",
+            "subcategory": "Subcategory",
+            "valid_from": "ValidFrom",
         },
         (("product_id",),),
         ("product_id",),
     ),
 }
 
+# A lake has the tables of one of these only if its settings have such a feed. So it is with `table` too.
+OPTIONAL_KINDS: Mapping[KindName, Kind] = {
+    "stores": Kind(
+        "",
+        {
+            "store_id": "StoreID",
+            "name": "Name",
+            "region": "Region",
+            "city": "City",
+            "country": "Country",
+            "opened_on": "OpenedOn",
+            "closed_on": "ClosedOn",
+            "floor_area": "FloorArea",
+            "channel": "Channel",
+        },
+        (("store_id",),),
+        ("store_id",),
+    ),
+    "customers": Kind(
+        "",
+        {"customer_id": "CustomerID", "city": "City", "country": "Country", "valid_from": "ValidFrom"},
+        (("customer_id",),),
+        ("customer_id",),
+    ),
+    "stock": Kind(
+        "",
+        {
+            "listed_on": "Date",
+            "product_id": "StockCode",
+            "location": "Location",
+            "on_hand": "OnHand",
+            "on_order": "OnOrder",
+        },
+        (("listed_on",), ("product_id",), ("on_hand",)),
+        ("listed_on", "location", "product_id"),
+    ),
+}
+ALL_KINDS = {**KINDS, **OPTIONAL_KINDS}
+SHOPS = ("web", "pos")
+
 # Columns that were added after users could have had their own of that name, in files and in gold. Theirs come first.
-ADDED_COLUMNS = ("DiscountRate",)
-ADDED_TO_GOLD = {"order_key": {"gold/fact_sales": ("web", "pos"), "gold/fact_shipments": ("shipments",)}}
+ADDED_COLUMNS = ("DiscountRate", "Price", "Brand", "Subcategory", "ValidFrom")
+ADDED_TO_PRODUCTS = ("subcategory", "brand", "unit_price", "currency", "valid_from", "arrived_on")
+# By column, the tables that gained it, each with the kinds of feed whose extra columns it has.
+ADDED_TO_GOLD: Mapping[str, Mapping[str, tuple[str, ...]]] = {
+    "order_key": {"gold/fact_sales": ("web", "pos"), "gold/fact_shipments": ("shipments",)},
+    "cost_source": {"gold/fact_sales": SHOPS},
+    **{name: {"silver/products": ("products",)} for name in ADDED_TO_PRODUCTS},
+    **{name: dict.fromkeys(("silver/products", "gold/dim_product"), ("products",)) for name in ADDED_TO_PRODUCTS[:4]},
+}
 
 # The simulators keep their state in this file in landing, and write only files of these names.
 SIMULATED_WORLD = ".simulator/world.npz"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 Currency = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{3}$", to_upper=True)]
 
@@ -27,6 +27,18 @@ def duration(text: str) -> timedelta | None:
             if unit.startswith(found[2]):
                 return timedelta(**{unit: float(found[1])})
     return None
+
+
+def _as_duration(given: Any) -> Any:
+    # Pydantic writes a duration out as ISO 8601, and reads that itself.
+    if isinstance(given, timedelta) or str(given).startswith("P"):
+        return given
+    if (length := duration(str(given))) is None:
+        raise ValueError(f"`{given}` is not a length of time; write it as 90s, 15m, 6h or 2d")
+    return length
+
+
+Duration = Annotated[timedelta, BeforeValidator(_as_duration)]
 
 
 class Model(BaseModel):

@@ -4,13 +4,14 @@ import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from retail_lake.config.feed import Feed
-from retail_lake.config.kinds import KINDS
+from retail_lake.config.kinds import ALL_KINDS, KINDS, KindName
+from retail_lake.config.linking import linked
 from retail_lake.config.model import Currency, Model, refuse_unknown
 from retail_lake.config.preset import with_preset
 from retail_lake.config.rates_format import RatesFormat, with_format_apart
@@ -29,9 +30,9 @@ def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[s
         given = with_preset(given)
     except ValueError as error:
         raise ValueError(f"feeds.{name}: {error}") from None
-    if name not in KINDS and "kind" not in given:
-        nearest = "".join(f", or did you mean `{near}`?" for near in difflib.get_close_matches(name, KINDS, n=1))
-        raise ValueError(f"feeds.{name}: give it a `kind` ({', '.join(KINDS)}){nearest}")
+    if name not in ALL_KINDS and "kind" not in given:
+        nearest = "".join(f", or did you mean `{near}`?" for near in difflib.get_close_matches(name, ALL_KINDS, n=1))
+        raise ValueError(f"feeds.{name}: give it a `kind` ({', '.join(get_args(KindName))}){nearest}")
     if name in KINDS and given.get("kind", name) != name:
         raise ValueError(f"feeds.{name}: this name is kept for the kind `{name}`; choose another")
     is_till = given.get("kind", name) == "pos"
@@ -44,6 +45,8 @@ def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[s
         "invoice_scope": "store" if is_till else "feed",
         "customer_namespace": name,
     }
+    if isinstance(database := given.get("database"), Mapping) and given.get("kind", name) != "products":
+        given = {**given, "database": {"table": name, **database}}
     return {**defaults, **given, "name": name}
 
 
@@ -78,6 +81,11 @@ class Settings(Model):
     @classmethod
     def _rates_as_a_mapping(cls, given: Any) -> Any:
         return with_format_apart(given)
+
+    @field_validator("feeds")
+    @classmethod
+    def _linked(cls, feeds: Mapping[str, Feed]) -> Mapping[str, Feed]:
+        return linked(feeds)
 
     @field_validator(*PLACES, mode="before")
     @classmethod

@@ -1,10 +1,11 @@
 """The settings that reshape a vendor's rows into ours."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
+from retail_lake.config.joins import Join, key_of, split, with_joined_columns_derived
 from retail_lake.config.model import Model
 from retail_lake.expressions import Expression, compiled
 from retail_lake.intake.formats.headers import match_key
@@ -28,6 +29,24 @@ class Shaping(Model):
     optional_columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     prices_include_tax: bool | str = False
+    join: Mapping[str, Join] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _joined_columns(cls, given: Any) -> Any:
+        return with_joined_columns_derived(given)
+
+    @model_validator(mode="after")
+    def _names_its_joins(self) -> Self:
+        for key, name in self._named.items():
+            if "." in key and (join := key.partition(".")[0]) not in self.join:
+                raise ValueError(
+                    f"`{join}.{name}` names `{join}`, which is not under `join`; put a header that has a dot in quotes"
+                )
+        for place, (name, found) in enumerate(self.join.items()):
+            if late := {split(column, self.join)[0] for column in found.using} & {*[*self.join][place:]}:
+                raise ValueError(f"join.{name}: it uses a column of `{late.pop()}`, which must be joined before it")
+        return self
 
     @field_validator("exclude", mode="before")
     @classmethod
@@ -66,9 +85,24 @@ class Shaping(Model):
         return [*self.derived.values(), *self.exclusions, *filter(None, [self.tax_condition])]
 
     @property
+    def _named(self) -> dict[str, str]:
+        used = (name for join in self.join.values() for name in join.using)
+        named = {key_of(name, self.join): split(name, self.join)[1] for name in used}
+        return named | {key: name for expression in self.expressions for key, name in expression.inputs.items()}
+
+    @property
     def inputs(self) -> dict[str, str]:
-        """The file's columns that the expressions name, by match key."""
-        return {key: name for expression in self.expressions for key, name in expression.inputs.items()}
+        """The file's columns that the expressions and the joins name, by match key."""
+        return {key: name for key, name in self._named.items() if "." not in key}
+
+    @property
+    def used_by_joins(self) -> set[str]:
+        """Those of `inputs` that rows are looked up by."""
+        return {key_of(name, self.join) for join in self.join.values() for name in join.using} & self.inputs.keys()
+
+    def joined_inputs(self, join: str) -> dict[str, str]:
+        """The same of a joined table's columns."""
+        return {key: name for key, name in self._named.items() if key.startswith(f"{join}.")}
 
     def is_optional(self, key: str) -> bool:
         return key in map(match_key, self.optional_columns)

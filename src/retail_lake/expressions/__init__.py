@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from retail_lake.expressions.terms import Step, input_name
+from retail_lake.expressions.terms import Step, input_name, joined_key
 
-__all__ = ["Expression", "Step", "compiled", "input_name"]
+__all__ = ["Expression", "Step", "compiled", "input_name", "joined_key"]
 
 
 @dataclass(frozen=True)
 class Expression:
     sql: str
     fails: str | None
-    # The file's columns, as they were spelt, by match key. `sql` finds each under its `input_name`.
+    # The columns as they were spelt, by match key or `joined_key`. `sql` finds each under its `input_name`.
     inputs: dict[str, str]
     # The columns to add first, by name.
     steps: dict[str, Step]

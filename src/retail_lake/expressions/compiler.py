@@ -8,7 +8,18 @@ from sqlglot import Dialect, exp, parser, tokens
 from sqlglot.errors import ParseError, TokenError
 
 from retail_lake.expressions.functions import FUNCTIONS, check_arguments, check_constant, check_pattern
-from retail_lake.expressions.terms import NUMBER, Kind, Step, Term, calculated, chosen, input_name, made_of, name_for
+from retail_lake.expressions.terms import (
+    NUMBER,
+    Kind,
+    Step,
+    Term,
+    calculated,
+    chosen,
+    input_name,
+    joined_key,
+    made_of,
+    name_for,
+)
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.lakehouse.sql import literal
 
@@ -102,7 +113,8 @@ class Compiler:
                 return Term(literal(node.name), "text")
             case exp.Literal() if abs(Decimal(node.name)) < 10**12:
                 return Term(f"CAST('{Decimal(node.name):f}' AS {NUMBER})", "number")
-            case exp.Column() if not node.table and (key := match_key(node.name)):
+            case exp.Column() if not node.db and match_key(node.name):
+                key = joined_key(node.table, node.name) if node.table else match_key(node.name)
                 self.inputs.setdefault(key, node.name)
                 return Term(input_name(key), "text", is_column=True)
             case exp.Neg():

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
+from retail_lake.intake.formats.headers import match_key
+
 Kind = Literal["text", "number", "condition"]
 # Narrow enough that a product or a quotient is exact on both engines before it is rounded.
 NUMBER = "DECIMAL(18,6)"
@@ -11,6 +13,11 @@ NUMBER = "DECIMAL(18,6)"
 
 def name_for(text: str) -> str:
     return "_x" + hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def joined_key(join: str, header: str) -> str:
+    """Stands where a file's own column has its match key, which never has a dot."""
+    return f"{join.lower()}.{match_key(header)}"
 
 
 def input_name(key: str) -> str:

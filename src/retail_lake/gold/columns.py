@@ -11,6 +11,9 @@ UNKNOWN_KEY = 0
 
 DATE_KEY = Int("The day in dim_date, as yyyymmdd.")
 PRODUCT_KEY = Long("The product in dim_product; 0 is Unknown.")
+STORE_KEY = {"store_key": Long("With a list of stores: the store in dim_store; 0 is Unknown.")}
+# What gold calls a sale's store.
+STORE = f"coalesce(store, IF(channel = 'web', 'Online', '{UNKNOWN}'))"
 CUSTOMER_KEYS = {
     "customer_key": Long("The version of the customer in dim_customer; 0 is Unknown."),
     "person_key": Long("The customer, whatever the version. Count customers by this."),
@@ -29,6 +32,11 @@ def key_or_unknown(column: str) -> Column:
 def product_key() -> Column:
     product = F.col("product_id")
     return F.when(product.isNotNull(), dimension_key(product)).otherwise(UNKNOWN_KEY).alias("product_key")
+
+
+def store_key(store: str) -> Column:
+    id_ = F.upper(F.col(store))
+    return F.when(id_ != UNKNOWN.upper(), dimension_key(id_)).otherwise(UNKNOWN_KEY).alias("store_key")
 
 
 def date_key(at: str) -> Column:

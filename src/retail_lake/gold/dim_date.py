@@ -9,10 +9,11 @@ from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Date, Flag, Int, Text
-from retail_lake.silver.records import silver_tables
+from retail_lake.silver.declared import of_every_kind, silver_tables
 
 # The columns whose years the calendar must cover, by silver table.
-TIMES = {source.bare_name: source.times for source in silver_tables() if source.times}
+TIMES = {source.bare_name: source.times for source in of_every_kind() if source.times}
+IN_ANY_LAKE = tuple(source.bare_name for source in silver_tables() if source.times)
 # A time that is read lies between these, give or take its zone.
 FIRST_DAY, LAST_DAY = date(1969, 1, 1), date(2100, 12, 31)
 
@@ -37,15 +38,17 @@ def with_retail_calendar(rows: DataFrame, at: str) -> DataFrame:
 
 
 def _touched(build: Build) -> Groups | None:
-    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM {name}" for name in TIMES for at in TIMES[name]]
+    reads = build.graph["dim_date"].reads
+    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM {name}" for name in reads for at in TIMES[name]]
     needed = f"SELECT year(min(low)) AS low, year(max(high)) AS high FROM ({' UNION ALL '.join(spans)}) AS spans"
-    years = build.ask(f"{needed} UNION ALL SELECT min(year), max(year) FROM dim_date", "dim_date", *TIMES)
+    years = build.ask(f"{needed} UNION ALL SELECT min(year), max(year) FROM dim_date", "dim_date", *reads)
     return Groups() if years[0] != years[1] else None
 
 
 @table(
     key="date_key",
-    reads=tuple(TIMES),
+    reads=IN_ANY_LAKE,
+    may_read={name: {} for name in TIMES if name not in IN_ANY_LAKE},
     touched=_touched,
     columns={
         "date_key": DATE_KEY,

@@ -1,15 +1,16 @@
 """Products. The name is the catalogue's, else the latest movement's, else the latest sale's."""
 
-from retail_lake.gold.columns import PRODUCT_KEY, UNKNOWN, UNKNOWN_KEY, or_unknown, product_key
+from retail_lake.gold.columns import PRODUCT_KEY, UNKNOWN, UNKNOWN_KEY, extra_columns, or_unknown, product_key
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.scratch import Found
 from retail_lake.lakehouse.search import Relation
 from retail_lake.lakehouse.spark import DataFrame, F, Window
+from retail_lake.silver.catalogue import in_force
+from retail_lake.silver.extras import carried
 from retail_lake.silver.products import PRODUCTS
-from retail_lake.silver.values.numbers import NUMBER
 
-READS = ("products", "inventory", "sales")
+ADDED = ("subcategory", "brand", "unit_price", "currency")
 
 
 def _first_by(rows: DataFrame, *order: str) -> DataFrame:
@@ -18,8 +19,9 @@ def _first_by(rows: DataFrame, *order: str) -> DataFrame:
 
 
 def _listings(products: DataFrame) -> DataFrame:
-    """Of two catalogues, one that still lists the product wins."""
-    return products.withColumn("_is_listed", ~F.col("is_deleted")).transform(_first_by, "_is_listed", "load_id", "feed")
+    """Each product's last word."""
+    extras = [name for name in products.columns if name.startswith(carried(""))]
+    return _first_by(in_force(products, ("name", "category", "unit_cost", "cost_currency", *ADDED, *extras)), "_start")
 
 
 def _with_one_spelling(catalogue: DataFrame) -> DataFrame:
@@ -42,7 +44,10 @@ def _latest_names(inventory: DataFrame, sales: DataFrame) -> DataFrame:
 def _touched(build: Build) -> Groups | None:
     """A product that the catalogue names follows from the catalogue alone."""
     search, catalogue = build.search, build.stored("products")
-    sources: dict[str, Relation] = {f"touched_{name}": rows for name, rows in build.touched.items() if name in READS}
+    reads = build.graph["dim_product"].reads
+    sources: dict[str, Relation] = {f"touched_{name}": build.touched[name] for name in reads if name in build.touched}
+    if not sources:
+        return None
     if is_relisted := "products" in build.touched:  # One product's spelling of a category may become the others'.
         sources["all_products"] = catalogue
     named = "SELECT product_id AS _listed FROM catalogue GROUP BY product_id HAVING count(name) = count(*)"
@@ -66,7 +71,10 @@ def _touched(build: Build) -> Groups | None:
         return rows.join(ids.rows.selectExpr("_id AS product_id"), "product_id", "left_semi")
 
     seen = {"inventory": ("item_name", "moved_at"), "sales": ("description", "sold_at")}
-    return Groups(pick, {source: last_seen(source, *columns) for source, columns in seen.items()}, their_own=pick)
+    inputs = {source: last_seen(source, *columns) for source, columns in seen.items()}
+    if "stock" in reads:
+        inputs["stock"] = search.find("SELECT DISTINCT product_id FROM stock", stock=build.stored("stock"))
+    return Groups(pick, inputs, their_own=pick)
 
 
 @table(
@@ -75,19 +83,30 @@ def _touched(build: Build) -> Groups | None:
     touched=_touched,
     columns={
         "product_key": PRODUCT_KEY,
-        **PRODUCTS.fields("product_id", "name", "category", "unit_cost", "is_deleted"),
+        **PRODUCTS.fields("product_id", "name", "category", "unit_cost", "is_deleted", *ADDED),
     },
+    may_read={"stock": {}},
+    passes_on="products",
 )
-def dim_product(products: DataFrame, inventory: DataFrame, sales: DataFrame) -> DataFrame:
-    """One row per product that the catalogue, a movement or a sale names. Key 0 is Unknown."""
+def dim_product(
+    products: DataFrame, inventory: DataFrame, sales: DataFrame, stock: DataFrame | None = None
+) -> DataFrame:
+    """One row per product that any feed names, as the catalogue's last entries have it. Key 0 is Unknown."""
     listed = products.transform(_listings).transform(_with_one_spelling)
     unknown = products.sparkSession.range(1).selectExpr(
         f"{UNKNOWN_KEY}L AS product_key",
         *[f"'{UNKNOWN}' AS {column}" for column in ("product_id", "name", "category")],
-        *(f"CAST(NULL AS {NUMBER}) AS unit_cost", "false AS is_deleted"),
+        "false AS is_deleted",
     )
-    known = listed.join(_latest_names(inventory, sales), "product_id", "full_outer").select(
-        *(product_key(), "product_id", F.coalesce("name", "_seen_as", F.lit(UNKNOWN)).alias("name")),
-        *(or_unknown("category"), "unit_cost", F.coalesce("is_deleted", F.lit(False)).alias("is_deleted")),
+    seen = _latest_names(inventory, sales)
+    seen = seen if stock is None else seen.join(stock.select("product_id").distinct(), "product_id", "full_outer")
+    known = (
+        listed.withColumn("currency", F.coalesce("currency", "cost_currency"))
+        .join(seen, "product_id", "full_outer")
+        .select(
+            *(product_key(), "product_id", F.coalesce("name", "_seen_as", F.lit(UNKNOWN)).alias("name")),
+            *(or_unknown("category"), "unit_cost", F.coalesce("is_deleted", F.lit(False)).alias("is_deleted")),
+            *(*ADDED, *extra_columns(products)),
+        )
     )
-    return known.unionByName(unknown)
+    return known.unionByName(unknown, allowMissingColumns=True)

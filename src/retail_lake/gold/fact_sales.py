@@ -1,8 +1,9 @@
 """Sales."""
 
 from retail_lake.gold import columns
-from retail_lake.gold.columns import UNKNOWN, date_key, extra_columns, key_or_unknown, or_unknown, product_key
+from retail_lake.gold.columns import STORE, date_key, extra_columns, key_or_unknown, or_unknown, product_key, store_key
 from retail_lake.gold.dim_customer import on_the_wrong_version, versions_since, with_customer_key, with_stale_keys
+from retail_lake.gold.dim_product_history import COST_COLUMNS, with_costs, with_stale_costs
 from retail_lake.gold.facts import rows_of
 from retail_lake.gold.orders import with_order_key
 from retail_lake.lakehouse.frames.keys import fact_key
@@ -11,6 +12,7 @@ from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.tables.declaration import Text
 from retail_lake.silver.sales import SALES
+from retail_lake.silver.values.exchange import Exchange
 
 MEASURES = (
     *("is_return", "is_order_refund", "is_product", "quantity", "amount", "discount", "tax", "unit_price", "unit_cost"),
@@ -19,13 +21,14 @@ MEASURES = (
 LABELS = ("city", "country", "pay_mode", "cashier_id")
 
 
-def _touched(build: Build) -> Groups:
+def _touched(build: Build, *, exchange: Exchange | None = None) -> Groups | None:
     """Silver judges a return together with the invoice that it names, so both are here."""
-    sales, held = (
-        rows_of(build, name, build.touched["sales"], "invoice_id", "sold_at") for name in ("sales", "fact_sales")
-    )
+    touched = build.touched.get("sales")
+    sales, held = (rows_of(build, name, touched, "invoice_id", "sold_at") for name in ("sales", "fact_sales"))
     groups = Groups(held, {"sales": sales, "dim_customer": versions_since(build)})
-    return with_stale_keys(build, "fact_sales", groups, held)
+    groups = with_stale_keys(build, "fact_sales", groups, held)
+    groups = with_stale_costs(build, groups, exchange) if exchange else groups
+    return groups if touched or groups.amended is not None else None
 
 
 @table(
@@ -40,23 +43,34 @@ def _touched(build: Build) -> Groups:
         **{"date_key": columns.DATE_KEY, **columns.CUSTOMER_KEYS, "product_key": columns.PRODUCT_KEY},
         **SALES.fields(*MEASURES, *LABELS),
         "order_key": columns.ORDER_KEY,
+        **COST_COLUMNS,
     },
-    refers_to={"customer_key": "dim_customer", "product_key": "dim_product", "date_key": "dim_date"},
+    may_read={"dim_product_history": {}, "dim_store": columns.STORE_KEY},
+    refers_to={f"{name}_key": f"dim_{name}" for name in ("customer", "product", "date", "store")},
     restates="sales",
     sums={name: name for name in ("quantity", "amount", "reporting_amount")},
     never=on_the_wrong_version("fact_sales"),
 )
-def fact_sales(sales: DataFrame, dim_customer: DataFrame) -> DataFrame:
+def fact_sales(
+    sales: DataFrame,
+    dim_customer: DataFrame,
+    dim_product_history: DataFrame | None = None,
+    dim_store: DataFrame | None = None,
+    *,
+    exchange: Exchange | None = None,
+) -> DataFrame:
     """One row per invoice line. Returns are negative, so the sum of reporting_amount is net revenue."""
     identity = ("feed", "invoice_id", SALES.sameness.line, SALES.sameness.occasion, "line_seq")
     lines = sales.transform(with_order_key).transform(with_customer_key, dim_customer, sales)
-    return lines.select(
+    facts = lines.select(
         fact_key(*map(F.expr, identity)).alias("sales_key"),
         *("feed", "channel"),
-        F.expr(f"coalesce(store, IF(channel = 'web', 'Online', '{UNKNOWN}')) AS store"),
+        F.expr(f"{STORE} AS store"),
         *("invoice_id", "order_id", "line_id", "sold_at"),
         *(date_key("sold_at"), key_or_unknown("customer_key"), key_or_unknown("person_key"), product_key()),
         *MEASURES,
         *map(or_unknown, LABELS),
         *("order_key", *extra_columns(sales)),
     )
+    facts = facts if dim_store is None else facts.withColumn("store_key", store_key("store"))
+    return with_costs(facts, dim_product_history, exchange)

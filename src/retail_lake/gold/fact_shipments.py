@@ -1,5 +1,7 @@
 """Shipments. A parcel that no single order fits has the Unknown customer until one does."""
 
+from collections.abc import Sequence
+
 from retail_lake.gold import columns
 from retail_lake.gold.columns import UNKNOWN, UNKNOWN_KEY, date_key, extra_columns, key_or_unknown
 from retail_lake.gold.dim_customer import on_the_wrong_version, with_stale_keys
@@ -17,15 +19,15 @@ from retail_lake.silver.shipments import SHIPMENTS
 ORDER = ["order_feed", "invoice_id"]
 
 
-def _first_lines(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
+def _first_lines(sales_facts: DataFrame, shipments: DataFrame, more: Sequence[str]) -> DataFrame:
     """For each order with a shipped invoice's number: its first line, a known customer's if it has one."""
     ours = "_order_key" if "_order_key" in sales_facts.columns else "order_key"  # The user's own column comes first.
     lines = sales_facts.where("NOT is_return").selectExpr(
         *("feed AS order_feed", "invoice_id", f"{ours} AS order_key", "sold_at", "customer_key", "person_key"),
-        *("city AS _city", "country AS _country"),
+        *("city AS _city", "country AS _country", *more),
     )
     order = Window.partitionBy("order_key")
-    first = order.orderBy(F.col("customer_key") == UNKNOWN_KEY, "sold_at", "customer_key", "_country", "_city")
+    first = order.orderBy(F.col("customer_key") == UNKNOWN_KEY, "sold_at", "customer_key", "_country", "_city", *more)
     shipped = among(lines, shipments, *ORDER).distinct()
     ranked = shipped.withColumns({"_rank": F.row_number().over(first), "_ordered_at": F.min("sold_at").over(order)})
     return ranked.where("_rank = 1")
@@ -33,7 +35,10 @@ def _first_lines(sales_facts: DataFrame, shipments: DataFrame) -> DataFrame:
 
 def _parcels(build: Build) -> Staged | None:
     """Those that changed, and those whose order did."""
-    selects, touched = [], {f"touched_{name}": rows for name, rows in build.touched.items()}
+    selects, touched = (
+        [],
+        {f"touched_{name}": rows for name, rows in build.touched.copy().items() if name in ("sales", "shipments")},
+    )
     if "shipments" in build.touched:
         selects.append("SELECT feed, group_id, shipped_at FROM touched_shipments")
     if "sales" in build.touched and build.graph["shipments"].reads:  # Else no carrier has sent a row.
@@ -47,12 +52,14 @@ def _parcels(build: Build) -> Staged | None:
 
 
 def _touched(build: Build) -> Groups | None:
-    if not (parcels := _parcels(build)):
+    parcels, has_list = _parcels(build), "customers" in build.graph["dim_customer"].reads
+    if not (parcels or has_list):
         return None
     shipments, held = (
         rows_of(build, name, parcels, SHIPMENTS.group, "shipped_at") for name in ("shipments", "fact_shipments")
     )
     ours = "_order_key" if "_order_key" in build.graph["fact_sales"].columns else "order_key"
+    ours += ", store_key" * ("dim_store" in build.graph["fact_shipments"].reads)
     orders = "SELECT DISTINCT order_feed AS _feed, invoice_id AS _id FROM shipments"
     lines = build.search.find(
         f"SELECT feed, invoice_id, {ours}, is_return, sold_at, customer_key, person_key, city, country "
@@ -60,7 +67,8 @@ def _touched(build: Build) -> Groups | None:
         lines=build.stored("fact_sales"),
         shipments=shipments,
     )
-    return with_stale_keys(build, "fact_shipments", Groups(held, {"shipments": shipments, "fact_sales": lines}), held)
+    groups = with_stale_keys(build, "fact_shipments", Groups(held, {"shipments": shipments, "fact_sales": lines}), held)
+    return groups if parcels or groups.amended is not None else None
 
 
 @table(
@@ -79,13 +87,15 @@ def _touched(build: Build) -> Groups | None:
         **SHIPMENTS.fields("city", "country"),
         "order_key": columns.ORDER_KEY,
     },
-    refers_to={"customer_key": "dim_customer", "date_key": "dim_date"},
+    may_read={"dim_store": columns.STORE_KEY},
+    refers_to={f"{name}_key": f"dim_{name}" for name in ("customer", "date", "store")},
     restates="shipments",
     never=on_the_wrong_version("fact_shipments"),
 )
-def fact_shipments(shipments: DataFrame, fact_sales: DataFrame) -> DataFrame:
+def fact_shipments(shipments: DataFrame, fact_sales: DataFrame, dim_store: DataFrame | None = None) -> DataFrame:
     """One row per parcel, delivered or not. What the carrier leaves blank is taken from the order."""
-    parcel, orders = F.col("shipment_id"), _first_lines(fact_sales, shipments)
+    of_its_store = [] if dim_store is None else [*columns.STORE_KEY]
+    parcel, orders = F.col("shipment_id"), _first_lines(fact_sales, shipments, of_its_store)
     links = only_earlier_order(shipments, orders, ORDER, "shipped_at")
     return shipments.join(links, [*ORDER, "shipped_at"], "left").select(
         fact_key(F.col("feed"), parcel, F.when(parcel.isNull(), F.col("invoice_id"))).alias("shipment_key"),
@@ -99,5 +109,6 @@ def fact_shipments(shipments: DataFrame, fact_sales: DataFrame) -> DataFrame:
         F.coalesce("city", "_city", F.lit(UNKNOWN)).alias("city"),
         F.coalesce("country", "_country", F.lit(UNKNOWN)).alias("country"),
         "order_key",
+        *map(key_or_unknown, of_its_store),
         *extra_columns(shipments),
     )

@@ -17,6 +17,7 @@ from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.silver.groups import TouchedGroups
 from retail_lake.silver.judging import Judge
 from retail_lake.silver.touched import Finder
+from retail_lake.silver.values.exchange import Exchange
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Layer
 from retail_lake.state.work import Work, feeds_of
@@ -35,9 +36,14 @@ def _touched_groups(lake: Lake, work: Work, merger: Merger) -> TouchedGroups | N
 def build(
     lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, layers: tuple[Layer, ...]
 ) -> None:
-    graph = tables_of_a_lake(lake.settings, work.ledger) | {name: mine.table for name, mine in own.items()}
+    exchange = Exchange(lake.settings.currency, work.rates, work.rates_changed_since)
+    graph = tables_of_a_lake(lake.settings, work.ledger, exchange) | {name: mine.table for name, mine in own.items()}
     published = {} if work.is_everything else work.published_versions
     run = Build(graph, merger, steps, {name: at for name, at in published.items() if name not in work.redefined})
+    if any(
+        feed.kind == "products" and feed.currency in exchange.changed_since for feed in lake.settings.feeds.values()
+    ):
+        run.updated.add("products")  # Its costs have another worth.
     if "bronze" in layers:
         landed = [table for table in graph.values() if table.layer == "bronze"]
         walk(landed, partial(bronze.update, lake, work, steps), steps.at_a_time)

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from retail_lake.config import Settings, refuse_unknown
-from retail_lake.graph.declared import our_tables
+from retail_lake.graph.declared import gold_of_any_lake, our_tables
 from retail_lake.lakehouse.graph.loading import OwnTable, load
 from retail_lake.state.runs import RUNS
 from retail_lake.state.work import Work
@@ -30,8 +30,8 @@ def own_tables(settings: Settings) -> dict[str, OwnTable]:
     """By bare name. A wrong one is a SettingsError with its file and line."""
     if not settings.tables:
         return {}
-    ours = [table.bare_name for table in our_tables(settings.feeds)]
-    tables = _by_name(load(Path(settings.tables)), {*ours, RUNS.bare_name})
+    ours = [table.bare_name for table in our_tables(settings.feeds.values(), settings.feeds)]
+    tables = _by_name(load(Path(settings.tables)), {*ours, *(table.bare_name for table in (*gold_of_any_lake(), RUNS))})
     for name, own in tables.items():
         if not own.table.reads:
             raise own.wrong(f"`{name}` reads no table; give it an argument named for one, such as fact_sales")

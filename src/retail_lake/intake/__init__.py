@@ -1,6 +1,6 @@
 """Takes what is new in a landing folder into an inbox of immutable Parquet. Knows nothing of retail or Spark."""
 
-from retail_lake.intake.database.deliveries import DatabaseTable
+from retail_lake.intake.database.table import DatabaseTable
 from retail_lake.intake.formats.reading import read_table
 from retail_lake.intake.inbox.folder import Inbox
 from retail_lake.intake.inbox.ledger import Delivery, Ledger, Manifest, Notes

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from retail_lake.intake.database.deliveries import DatabaseTable, take_table
+from retail_lake.intake.database.deliveries import take_table
+from retail_lake.intake.database.table import DatabaseTable
 from retail_lake.intake.formats.content import unpacked_name
 from retail_lake.intake.inbox.folder import Inbox
 from retail_lake.intake.inbox.ledger import Ledger, Manifest
@@ -58,6 +59,7 @@ def take(
     listing = Landing(landing, sources, ignore)
     refused = list(listing.refused)
     unlisted = set(reload).difference((file.path for file in listing.files), (note.path for note in refused))
+    unlisted -= {table.path for table in tables}
     refused += [
         FileNote(path, "cannot be reloaded: no `paths` setting matches such a file in landing; check the name")
         for path in unlisted
@@ -79,7 +81,7 @@ def take(
             load.note({REVIVED: revived})
         for table in tables:
             with noting_refusal(table.path, refused):
-                take_table(table, inbox, ledger, load)
+                take_table(table, inbox, ledger, load, in_whole=table.path in reload)
         if manifest := load.commit():
             ledger.apply(manifest)
     skipped = [*listing.skipped, *_without_news(listing.files, ledger)]

@@ -5,12 +5,12 @@ A file is one query in DuckDB's dialect. It may select from a table or from anot
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from retail_lake.graph.declared import our_tables
-from retail_lake.silver.records import silver_tables
+from retail_lake.graph.declared import facts_among, our_tables
+from retail_lake.silver.declared import lines_in
 
 _SQL = files(__package__) / "sql"
 
@@ -33,17 +33,17 @@ class Shape:
     # SQL for the order of a sale, and of a parcel.
     sales_order: str = "order_key"
     parcels_order: str = "order_key"
-    # Our tables that a later release has added, and that no run has made yet.
-    lacking: frozenset[str] = frozenset()
+    # Lakes differ in their kinds of feed, and one of an earlier release lacks the tables that were added since.
+    tables: frozenset[str] = field(default_factory=lambda: frozenset(table.name for table in our_tables()))
 
     @classmethod
     def of(cls, table_names: Collection[str], rules: Mapping[str, str]) -> "Shape":
         """`rules` are a run's. Tables that the first release wrote have none, and no `order_key`."""
-        feeds, lacking = bronze_feeds(table_names), frozenset(t.name for t in our_tables() if t.name not in table_names)
+        feeds, tables = bronze_feeds(table_names), frozenset(table_names)
         if not rules:
-            return cls(feeds, "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id", lacking)
+            return cls(feeds, "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id", tables)
         sales, parcels = (rules.get(f"gold/{fact}.order_key", "order_key") for fact in ("fact_sales", "fact_shipments"))
-        return cls(feeds, sales, parcels, lacking)
+        return cls(feeds, sales, parcels, tables)
 
 
 def views_named_in(query: str, views: Iterable[str] = VIEWS) -> list[str]:
@@ -60,14 +60,24 @@ def _files() -> dict[str, str]:
 
 
 def _placed_rows(shape: Shape) -> str:
-    """By feed, the lines in each silver table and in its fact."""
-    tables = {table.bare_name: table for table in silver_tables()}
+    """By feed, the lines in each silver table and in its fact. Where there is no fact, silver is as far as they go."""
+    facts = {table.restates: table.bare_name for table in facts_among(shape.tables)}
     return " UNION ALL ".join(
-        f"SELECT feed, '{table.layer}' AS place, count(*) AS lines FROM {table.bare_name} "
-        f"WHERE {silver.is_a_line} GROUP BY feed"
-        for table in our_tables()
-        if (silver := tables.get(table.restates or table.bare_name)) and table.name not in shape.lacking
+        f"SELECT feed, '{place}' AS place, count(*) AS lines FROM {name} WHERE {is_a_line} GROUP BY feed"
+        for silver, is_a_line in lines_in(shape.tables).items()
+        for place, name in (("silver", f'silver."{silver}"'), ("gold", facts.get(silver, f'silver."{silver}"')))
+        if (place, silver) != ("gold", "products")
     )
+
+
+def _stand_ins(shape: Shape) -> dict[str, str]:
+    """For the parts that read a table which the lake lacks."""
+    files = {
+        "gold/dim_product_history": "catalogue_costs",
+        "gold/fact_stock": "stock_lists",
+        "gold/dim_store": "store_names",
+    }
+    return {part: _files()[f"no_{part}"] for table, part in files.items() if table not in shape.tables}
 
 
 def definitions(shape: Shape) -> dict[str, str]:
@@ -79,4 +89,4 @@ def definitions(shape: Shape) -> dict[str, str]:
         for name, sql in _files().items()
     }
     made = {"landed_rows": " UNION ALL ".join(landed) or _NO_ROWS, "placed_rows": _placed_rows(shape)}
-    return written | trends | made
+    return written | trends | made | _stand_ins(shape)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import duckdb
@@ -16,23 +16,30 @@ from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS, identifier
-from retail_lake.silver.records import silver_tables
+from retail_lake.silver.declared import silver_tables
 from retail_lake.state.runs import RUNS
 
 MOST_BYTES = 2**20
+# Each one's table, name and type.
+Columns = tuple[tuple[str, str, str], ...]
 _NO_SUCH_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "([^"]+)"')
 _NO_SUCH_TABLE = re.compile(r"Table with name (\w+) does not exist")
 
 
-@cache
-def table_columns() -> dict[str, dict[str, str]]:
-    """By table, the type of each column that it always has."""
-    return {one.name: {name: column.type for name, column in one.columns.items()} for one in (*our_tables(), RUNS)}
+def _columns(settings: Settings) -> Columns:
+    """Those that the lake's tables always have."""
+    tables = (*our_tables(settings.feeds.values()), RUNS)
+    found = [(table.name, name, column.type) for table in tables for name, column in table.columns.items()]
+    facts = [table.name for table in tables if table.restates and settings.partition_by == "month"]
+    return (*found, *((fact, "month_key", "INTEGER") for fact in facts))
 
 
 def _with_extras_of(feed: Feed) -> list[str]:
-    [silver] = [table for table in silver_tables() if feed.kind in table.kinds]
-    return [silver.name, *(fact.name for fact in gold_tables() if fact.restates == silver.bare_name)]
+    [silver] = [table for table in silver_tables([feed]) if table.is_of(feed)]
+    gold = [
+        table for table in gold_tables([feed]) if silver.bare_name in {table.restates, table.passes_on} & {*table.reads}
+    ]
+    return [silver.name, *(table.name for table in gold)]
 
 
 def _wrong(file: Path, problem: str) -> SettingsError:
@@ -44,11 +51,11 @@ def _said(error: Exception) -> str:
     return " ".join(str(error).split("\n\n")[0].split())
 
 
-def _query_in(file: Path) -> str:
+def _query_in(file: Path, columns: Columns) -> str:
     name = file.stem.lower()
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise _wrong(file, "its name becomes the view's, so use only letters, digits and _")
-    if name in VIEWS or name.startswith("bronze_") or any(table.endswith(f"/{name}") for table in table_columns()):
+    if name in VIEWS or name.startswith("bronze_") or any(table.endswith(f"/{name}") for table, _, _ in columns):
         raise _wrong(file, f"the name `{name}` is taken; choose another")
     if file.stat().st_size > MOST_BYTES:
         raise _wrong(file, f"it is above the limit of {MOST_BYTES // 2**20} MiB")
@@ -65,14 +72,12 @@ def _query_in(file: Path) -> str:
 
 
 @lru_cache(maxsize=8)
-def _tried(
-    queries: tuple[tuple[str, str], ...], more_columns: frozenset[tuple[str, str, str]]
-) -> tuple[tuple[str, ...], Mapping[str, str]]:
+def _tried(queries: tuple[tuple[str, str], ...], columns: Columns) -> tuple[tuple[str, ...], Mapping[str, str]]:
     """The views that can be made, each after those that it selects from, and why the others cannot."""
     with duckdb.connect(config=SETTINGS | {"enable_external_access": False}) as database:
-        for name, columns in table_columns().items():
-            layer, table = name.split("/")
-            types = {column: kind for owner, column, kind in more_columns if owner == name} | columns
+        for name in dict.fromkeys(owner for owner, _, _ in columns):
+            layer, table = map(identifier, name.split("/"))
+            types = {column.lower(): kind for owner, column, kind in columns if owner == name}
             listed = ", ".join(f"{identifier(column)} {kind}" for column, kind in types.items())
             database.execute(
                 f"CREATE SCHEMA IF NOT EXISTS {layer}; CREATE TABLE {layer}.{table} ({listed}); "
@@ -126,15 +131,15 @@ def _over_own_tables(views: Mapping[str, str], settings: Settings) -> list[str]:
 def own_views(folder: Path, settings: Settings) -> dict[str, str]:
     """Each one's query by name, after those that it selects from. A wrong one is a SettingsError."""
     found = _files(folder)
-    written = {name: _query_in(file) for name, file in found.items()}
+    always = _columns(settings)
+    written = {name: _query_in(file, always) for name, file in found.items()}
     ours = {view: view_sql(view, settings, Shape()) for view in views_named_in(" ".join(written.values()))}
     queries = tuple((ours | written).items())
-    facts = [name for name in table_columns() if name.startswith("gold/fact_") and settings.partition_by == "month"]
-    more = frozenset((fact, "month_key", "INTEGER") for fact in facts)
-    made, failures = _tried(queries, more)
+    more: set[tuple[str, str, str]] = set()
+    made, failures = _tried(queries, always)
     while extras := _as_extras(failures, settings) - more:
         more |= extras
-        made, failures = _tried(queries, more)
+        made, failures = _tried(queries, (*sorted(more), *always))
     if failures and settings.tables:
         made = (*made, *_over_own_tables({name: written[name] for name in failures}, settings))
         failures = {name: problem for name, problem in failures.items() if name not in made}

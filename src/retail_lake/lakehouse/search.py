@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 from deltalake import DeltaTable
 
-from retail_lake.lakehouse.readers.duckdb_reader import connect, from_files, in_one_line, rows_in, text
+from retail_lake.lakehouse.readers.duckdb_reader import connect, from_files, identifier, in_one_line, rows_in, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.tables.folder import FolderTables, require_files
@@ -87,7 +87,9 @@ class Search:
             require_files(table, files)
             return rows_in(table, files)
 
-        return "WITH " + ", ".join(f"{name} AS NOT MATERIALIZED ({select(rows)})" for name, rows in relations.items())
+        return "WITH " + ", ".join(
+            f"{identifier(name)} AS NOT MATERIALIZED ({select(rows)})" for name, rows in relations.items()
+        )
 
     def _opened(self, tables: FolderTables, name: str, version: int | None) -> tuple[DeltaTable, list[str]]:
         key = name, tables.version(name) if version is None else version

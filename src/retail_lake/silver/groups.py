@@ -3,8 +3,8 @@
 Only the rows that start it have their ids read. The published tables say which earlier rows are in those groups.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.config import Feed
@@ -13,11 +13,11 @@ from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Relation, Search, Stored
 from retail_lake.lakehouse.spark import DataFrame
-from retail_lake.lakehouse.tables.declaration import bare_name
+from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.extras import extras_of
 from retail_lake.silver.outcomes import DUPLICATES, REJECTS
-from retail_lake.silver.parsing import groups_of
-from retail_lake.silver.records import SilverTable, silver_tables
+from retail_lake.silver.parsing import groups_of, needs_parsing_for_its_groups
+from retail_lake.silver.records import SilverTable
 from retail_lake.silver.revisits import revisits
 from retail_lake.state.work import Work
 
@@ -55,17 +55,47 @@ class TouchedGroups:
     feeds: frozenset[str]
     # The `feed`, `_row` and `_group` of the rows that touch them.
     starts: Staged | None
+    # The published rows that are to be judged again.
+    again: Staged | None = None
 
     @classmethod
     def find(cls, search: Search, work: Work, feeds: Sequence[Feed]) -> "TouchedGroups":
         again, starts = revisits(search, work), {}
-        for table in silver_tables():
-            own = [feed for feed in feeds if feed.kind in table.kinds]
+        for table in silver_tables(feeds):
+            own = [*filter(table.is_of, feeds)]
             for feed in own:
-                if queries := _starting_rows(work, feed, again):
+                if not needs_parsing_for_its_groups(table, feed) and (queries := _starting_rows(work, feed, again)):
                     rows = _bronze_rows(search, work, feed, " UNION ALL ".join(queries), again)
                     starts[feed.name] = groups_of(rows, feed, present_columns(work, feed), extras_of(own, work.ledger))
-        return cls(search, work, frozenset(starts), search.scratch.stage(union(starts.values())) if starts else None)
+        staged = search.scratch.stage(union(starts.values())) if starts else None
+        return cls(search, work, frozenset(starts), staged, again)
+
+    def of_table(
+        self,
+        table: SilverTable,
+        feeds: Sequence[Feed],
+        restated: Staged | None,
+        parse: Callable[[DataFrame, Feed], DataFrame],
+    ) -> "TouchedGroups":
+        """With those that can be known only once the table's partners are up to date."""
+        unread = [feed for feed in feeds if needs_parsing_for_its_groups(table, feed)]
+        again, frames = self._together("feed, _row", self.again, restated) if unread else None, []
+        for feed in unread:
+            if queries := _starting_rows(self.work, feed, again):
+                rows = _bronze_rows(self.search, self.work, feed, " UNION ALL ".join(queries), again)
+                frames.append(parse(rows, feed).selectExpr("feed", "source_row AS _row", "_group"))
+        if not (frames or restated):
+            return self
+        parsed = self.search.scratch.stage(union(frames)) if frames else None
+        starts = self._together("feed, _row, _group", self.starts, restated, parsed)
+        more = {str(name) for found in (restated, parsed) if found for name in found.distinct("feed")}
+        return replace(self, feeds=self.feeds | more, starts=starts)
+
+    def _together(self, columns: str, *parts: Staged | None) -> Staged | None:
+        named = {f"part{place}": part for place, part in enumerate(parts) if part}
+        if len(named) < 2:
+            return next(iter(named.values()), None)
+        return self.search.stage(" UNION ALL ".join(f"SELECT {columns} FROM {name}" for name in named), **named)
 
     def rows(self, table: SilverTable, feeds: Sequence[Feed]) -> dict[str, DataFrame]:
         """Of some of the `feeds`, which belong to one table."""
@@ -76,10 +106,10 @@ class TouchedGroups:
         outcomes = {table.name: table.group, REJECTS.name: "_group", DUPLICATES.name: "_group"}
         outcomes = {held: group for held, group in outcomes.items() if held in versions}
         earlier = [
-            f"SELECT feed, source_row FROM {bare_name(held)} JOIN {groups} ON feed = _feed AND {group} = _id"
-            for held, group in outcomes.items()
+            f"SELECT feed, source_row FROM held{place} JOIN {groups} ON feed = _feed AND {group} = _id"
+            for place, group in enumerate(outcomes.values())
         ]
-        published = {bare_name(held): Stored(held, versions[held]) for held in outcomes}
+        published = {f"held{place}": Stored(held, versions[held]) for place, held in enumerate(outcomes)}
         sql = " UNION ALL ".join([f"SELECT feed, _row {of_these}", *earlier])
         numbers = self.search.stage(sql, starts=self.starts, **published)
         return {f.name: _bronze_rows(self.search, self.work, f, _numbered(f, numbers), numbers) for f in feeds}

@@ -161,6 +161,7 @@ def _detail(same: Sameness) -> Column:
     suspicions = " ".join(f"WHEN _{name} != _winners_{name} THEN 'other_{name}'" for name in same.steady)
     had_counted = "_is_accepted AND _came_first AND (_rank = 1 OR NOT _counts_once)"
     return F.expr(f"""CASE
+        WHEN duplicate = 'replaced' AND _is_latest AND _is_accepted AND {same.is_a_list} THEN 'conflicting'
         WHEN duplicate = 'repeated' AND _was_away THEN 'undoes'
         WHEN duplicate = 'replaced' AND {had_counted}
             THEN CASE {suspicions} WHEN _is_removed THEN 'removed' ELSE 'corrected' END

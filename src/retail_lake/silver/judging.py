@@ -9,13 +9,13 @@ from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.merge import Merger
-from retail_lake.lakehouse.scratch import Found
+from retail_lake.lakehouse.scratch import Found, Staged
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.silver import mending, orders, outcomes
+from retail_lake.silver import mending, orders, outcomes, partners
 from retail_lake.silver.extras import carried, with_own_names
 from retail_lake.silver.identity import verdicts
-from retail_lake.silver.parsing import roles_with_values
+from retail_lake.silver.parsing import needs_parsing_for_its_groups, roles_with_values
 from retail_lake.silver.records import SilverTable
 from retail_lake.silver.touched import Finder, Touched
 from retail_lake.state.work import Work
@@ -31,14 +31,27 @@ class Judge:
     _one_at_a_time: Lock = field(default_factory=Lock)
 
     def update(self, table: Table) -> None:
-        steps = self.build.steps
-        if isinstance(table, SilverTable) and self.finder.may_touch(table):
-            groups = steps.run(f"parse {table.bare_name}", partial(self.finder.touched, table))
-            self.build.touched[table.bare_name] = groups.staged
-            if not self.only_finds:
-                steps.run(table.name, partial(self._accept, groups))
+        if isinstance(table, SilverTable):
+            self._judge(table)
         elif table.name in outcomes.HOLDS and self._judged:
-            steps.run(table.name, partial(self._set_aside, table))
+            self.build.steps.run(table.name, partial(self._set_aside, table))
+
+    def _judge(self, table: SilverTable) -> None:
+        steps, finder, restated, feeds = self.build.steps, self.finder, None, self.finder.feeds_of(table)
+        if any(feed.partners or needs_parsing_for_its_groups(table, feed) for feed in feeds):
+            finder, restated = steps.run(f"find groups of {table.bare_name}", partial(self._with_partners, table))
+        if not finder.may_touch(table):
+            return
+        groups = steps.run(f"parse {table.bare_name}", partial(finder.touched, table))
+        values = partners.with_published_values(self.build, table, feeds[0], groups.staged) if restated else None
+        self.build.touched[table.bare_name] = values or groups.staged
+        if not self.only_finds:
+            steps.run(table.name, partial(self._accept, groups))
+
+    def _with_partners(self, table: SilverTable) -> tuple[Finder, Staged | None]:
+        feeds = self.finder.feeds_of(table)
+        restated = partners.restated(self.build, table, feeds) if self.finder.groups else None
+        return self.finder.for_table(table, partners.lookups(self.build, feeds), restated), restated
 
     def _accept(self, groups: Touched) -> None:
         rows = _with_verdicts(groups, self.finder.work, self.build.merger)
@@ -93,4 +106,6 @@ def _accepted(judged: DataFrame, groups: Touched, work: Work) -> DataFrame:
         f.name for f in groups.feeds if orders.needs_settling(f, roles_with_values(f, present.get(f.name, ())))
     ]:
         rows = orders.settled(rows, feeds, [*map(carried, groups.extras)])
-    return with_own_names(rows.drop("place"), groups.extras)
+    rows = rows.drop("place")
+    rows = rows.withColumnsRenamed({**groups.table.stored_as}) if groups.table.stored_as else rows
+    return with_own_names(rows, groups.extras, groups.table.name)

@@ -127,6 +127,13 @@ def _with_coupons(lines: DataFrame) -> DataFrame:
 
 def rules(feed: Feed) -> list[Rule]:
     no_price = ~F.col("_has_price") & is_unreadable("unit_price") & is_unreadable("amount")
+    of_the_catalogue = []
+    if feed.price_from_catalogue:
+        no_price &= ~F.col("_waits_for_a_price")
+        of_the_catalogue = [
+            Rule("missing_price", F.expr("_waits_for_a_price AND sold_at IS NOT NULL")),
+            Rule("mixed_currencies", F.col("_mixes_currencies")),
+        ]
     is_priced = "unit_price >= 0" if feed.zero_price == "keep" else "unit_price > 0"
     overflows = F.expr(
         "_has_price AND quantity != 0 AND (amount IS NULL OR unit_price IS NULL) "
@@ -137,6 +144,7 @@ def rules(feed: Feed) -> list[Rule]:
         Rule("zero_quantity", F.expr("quantity = 0 AND NOT _is_coupon")),
         Rule("negative_quantity", F.expr("quantity < 0 AND NOT is_return")),
         Rule("invalid_price", no_price),
+        *of_the_catalogue,
         Rule("non_positive_price", F.expr(f"NOT ({is_priced} OR _is_coupon)")),
         Rule("invalid_amount", F.col("_has_price") & has_fault("invalid", "amount")),
         Rule("invalid_discount", F.col("_has_bad_discount")),

@@ -6,7 +6,7 @@ from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Field, Number, Table, Text, Timestamp
 from retail_lake.silver.extras import carried
-from retail_lake.silver.records import LINEAGE, OF_ANY_ROW, ROW, SilverTable
+from retail_lake.silver.records import LINEAGE, OF_ANY_ROW, PARTNERS, ROW, SilverTable
 from retail_lake.silver.values.numbers import NUMBER
 
 
@@ -21,6 +21,7 @@ def _set_aside_table(name: str, grain: str, **why: Field) -> Table:
         "currency": Text("The row's three-letter currency code."),
         **{name: LINEAGE[name] for name in ("load_id", "source_row")},
         "_group": Text("What the row is judged with: its order or other id, or else a digest of its text."),
+        PARTNERS: OF_ANY_ROW[PARTNERS],
     }
     return Table(name, ROW, "source_row", in_step=("load_id", "occurred_at"), grain=grain, columns=columns)
 
@@ -57,7 +58,7 @@ def judged(parsed: DataFrame, verdicts: DataFrame, is_withdrawn: Column) -> Data
 
 def accepted(rows: DataFrame, table: SilverTable, extras: Sequence[str] = ()) -> DataFrame:
     """With `place`, which the table does not keep."""
-    columns = (*(name for name in table.columns if name not in OF_ANY_ROW), *map(carried, extras), *OF_ANY_ROW, "place")
+    columns = (*(name for name in table.roles if name not in OF_ANY_ROW), *map(carried, extras), *OF_ANY_ROW, "place")
     return rows.where("duplicate IS NULL AND reasons = ''").selectExpr(*map(quoted, columns))
 
 
@@ -67,6 +68,6 @@ def set_aside(rows: DataFrame, table: SilverTable) -> DataFrame:
     return rows.where("duplicate IS NOT NULL OR reasons != ''").selectExpr(
         *("feed", "file", "line", "split(reasons, ',') AS reasons", "record", "duplicate AS reason", "detail"),
         f"CAST({table.occurred_at or 'NULL'} AS TIMESTAMP) AS occurred_at",
-        *[name if name in table.columns else f"CAST(NULL AS {kind}) AS {name}" for name, kind in money.items()],
-        *("group_id", "load_id", "source_row", "_group"),
+        *[name if name in table.roles else f"CAST(NULL AS {kind}) AS {name}" for name, kind in money.items()],
+        *("group_id", "load_id", "source_row", "_group", PARTNERS),
     )

@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from retail_lake.config import Feed
-from retail_lake.config.kinds import KINDS, TOTAL_LABEL, TOTAL_OF_A_GROUP, KindName
+from retail_lake.config.kinds import TOTAL_LABEL, TOTAL_OF_A_GROUP, KindName
 from retail_lake.lakehouse.frames.rules import Rule, failures
-from retail_lake.lakehouse.graph.declaring import tables_of
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.lakehouse.tables.declaration import Flag, Long, Table, Text
@@ -15,6 +14,9 @@ from retail_lake.silver.values.exchange import Exchange
 ROW = ("feed", "source_row")
 TOTAL_ROW = "total_row"
 CHANGED_DAY = "_changed_day"
+KEY, PARTNERS = "_key", "_partners"
+# Between the parts of a key, and between the keys in `_partners`.
+BETWEEN, BETWEEN_KEYS = literal("\x1f"), literal("\x1e")
 LINEAGE = {
     "feed": Text("The feed's name in the settings."),
     "file": Text("The file's path in landing."),
@@ -23,7 +25,11 @@ LINEAGE = {
     "source_row": Long("The row's _row in bronze."),
 }
 # What each table's columns end with.
-OF_ANY_ROW = {"bad_values": Text("The optional columns that could not be read, and are null."), **LINEAGE}
+OF_ANY_ROW = {
+    PARTNERS: Text("The keys by which the row was looked up in other tables; null if it was not."),
+    "bad_values": Text("The optional columns that could not be read, and are null."),
+    **LINEAGE,
+}
 OF_A_TIMED_ROW = {
     CHANGED_DAY: Flag("Whether moving the time from its own offset to the feed's zone put it on another day."),
     **OF_ANY_ROW,
@@ -36,6 +42,8 @@ class Lookups:
     exchange: Exchange
     # Whether the simulators, whose clock may run ahead, have written to landing.
     is_simulated: bool = False
+    # By name, each table that rows are looked up in: its `_key`, and what it tells of that key.
+    partners: Mapping[str, DataFrame] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Sameness:
     progress: str | None = None
     # By name, what a correction seldom changes. A replacement that does is suspect.
     steady: Mapping[str, str] = field(default_factory=dict)
+    # Whether a delivery should have each record once, so that a second with other values is suspect.
+    is_a_list: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +83,19 @@ class SilverTable(Table):
     times: tuple[str, ...] = ()
     # SQL for whether a row is a line of a file, in this table and in its fact.
     is_a_line: str = "true"
+    # By role, the name of each column that has another in the table.
+    stored_as: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # From its rows to what those that are looked up in it need: `_key`, perhaps `valid_from`, and values.
+    as_partner: Callable[[DataFrame], DataFrame] | None = None
+
+    def is_of(self, feed: Feed) -> bool:
+        return feed.kind in self.kinds and (feed.kind != "table" or feed.name == self.bare_name)
+
+    @property
+    def roles(self) -> list[str]:
+        """Its columns, as they are called until they are stored."""
+        role_of = {name: role for role, name in self.stored_as.items()}
+        return [role_of.get(name, name) for name in self.columns]
 
     @property
     def occurred_at(self) -> str | None:
@@ -80,15 +103,16 @@ class SilverTable(Table):
 
     @property
     def parsed_columns(self) -> list[str]:
-        return [name for name in self.columns if name not in ("line_seq", *OF_A_TIMED_ROW)]
+        return [name for name in self.roles if name not in ("line_seq", *OF_A_TIMED_ROW)]
 
     @property
     def statistics(self) -> list[str]:
         return ["source_row", "load_id", *self.times[:1]]
 
 
-def silver_tables() -> list[SilverTable]:
-    return [table for table in tables_of("retail_lake.silver") if isinstance(table, SilverTable)]
+def key_of(*parts: str) -> str:
+    """SQL for one text that stands for some values, and is null if any of them is."""
+    return f"concat({f', {BETWEEN}, '.join(parts)})" if len(parts) > 1 else parts[0]
 
 
 def has_fault(fault: str, *columns: str) -> Column:
@@ -123,10 +147,10 @@ def checked(
     rows: DataFrame, feed: Feed, rules: Sequence[Rule], optional: Sequence[str] = (), is_total: str = "false"
 ) -> DataFrame:
     """Add `reasons`, which reject a row, and `bad_values`, the optional columns that could not be read."""
-    names: Mapping[str, str] = KINDS[feed.kind].columns
+    names: Mapping[str, str] = feed.shape.columns
     # A time has a fault in waiting whenever it has text; a number may have been worked out despite its fault.
     tests = {
-        role: f"{role}_fault IS NOT NULL" + (f" AND {role} IS NULL" if role.endswith("_at") else "")
+        role: f"{role}_fault IS NOT NULL" + (f" AND {role} IS NULL" if role.endswith(("_at", "_on")) else "")
         for role in optional
     }
     bad = [Rule(names[role], F.expr(test)) for role, test in tests.items() if role in names]

@@ -10,7 +10,7 @@ from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
 from retail_lake.lakehouse.tables.declaration import Field, Flag, Int, Long, Number, Text, Timestamp
-from retail_lake.silver import invoices, line_amounts, orders
+from retail_lake.silver import catalogue, invoices, line_amounts, orders, stores
 from retail_lake.silver.records import (
     OF_A_TIMED_ROW,
     ROW,
@@ -132,16 +132,21 @@ def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]
         .transform(with_values, feed, lookups, given)
         .transform(with_defaults, feed)
         .transform(line_amounts.with_currency, feed, given)
-        .transform(with_orders, feed)
+    )
+    rare = [role for role in RARE if role in given]
+    if feed.price_from_catalogue:
+        lines = catalogue.with_prices(lines, lookups.partners["products"], ["discount", "unit_cost", *rare])
+    lines = (
+        lines.transform(with_orders, feed)
         .transform(line_amounts.with_amounts, feed, given)
         .transform(with_totals_marked, has_line_amounts="amount" in given)
     )
-    lines, of_the_order = orders.with_tax_and_order_amounts(lines, feed, [role for role in RARE if role in given])
+    lines, of_the_order = orders.with_tax_and_order_amounts(lines, feed, rare)
     all_rules = [*rules(), *line_amounts.rules(feed), *of_the_order]
     lines = lines.transform(with_reporting_amounts, lookups).transform(checked, feed, all_rules, OPTIONAL, "_is_total")
     namespace, customer = F.lit(feed.customer_namespace), F.col("customer_id")
     is_product = ~F.col("product_id").isin(*feed.non_product_codes) if feed.non_product_codes else F.lit(True)
-    return lines.transform(_with_worth).withColumns(
+    lines = lines.transform(_with_worth).withColumns(
         {
             "is_product": F.col("product_id").isNotNull() & is_product & ~F.col("_is_coupon"),
             "is_order_refund": F.lit(False),
@@ -150,6 +155,7 @@ def parse(lines: DataFrame, feed: Feed, lookups: Lookups, given: Collection[str]
             "person_key": F.when(customer.isNotNull(), dimension_key(namespace, customer)),
         }
     )
+    return stores.with_stores(lines, lookups.partners["stores"]) if feed.has_stores else lines
 
 
 SALES = SilverTable(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from retail_lake.config import Feed
-from retail_lake.config.kinds import KINDS, ORDER_AMOUNTS, RARE
+from retail_lake.config.kinds import ORDER_AMOUNTS, RARE
 from retail_lake.config.shaping import kept_name
 from retail_lake.expressions import Expression, input_name
 from retail_lake.expressions.terms import any_of
@@ -58,7 +58,7 @@ def value_of(expression: Expression) -> str:
 
 def _derived(feed: Feed, *, ids: bool) -> dict[str, Expression]:
     """By role: those that name a row's group, or the others."""
-    kind, derived = KINDS[feed.kind], feed.derived
+    kind, derived = feed.shape, feed.derived
     return {
         role: derived[ours] for role, ours in kind.columns.items() if ours in derived and (role in kind.group_by) == ids
     }
@@ -114,10 +114,17 @@ def _why_not(feed: Feed) -> str:
     fails = any_of(*(expression.fails for expression in feed.expressions)) or "false"
     read = {name for expression in feed.expressions for name, step in expression.steps.items() if step.kind == "number"}
     is_ambiguous = any_of(*(f"{name}_fault <=> 'ambiguous'" for name in sorted(read))) or "false"
-    is_excluded = any_of(*(f"NOT coalesce({test.fails or 'false'}, false) AND {test.sql}" for test in feed.exclusions))
+
+    def is_excluded(tests: Iterable[Expression]) -> str:
+        return any_of(*(f"NOT coalesce({test.fails or 'false'}, false) AND {test.sql}" for test in tests)) or "false"
+
+    # A row that is left out for its own values needs no partner.
+    by_itself = is_excluded(test for test in feed.exclusions if test.inputs.keys() <= feed.inputs.keys())
+    unjoined = f"WHEN _unjoined IS NOT NULL THEN IF({by_itself}, '{EXCLUDED}', _unjoined)" if feed.join else ""
     return f"""CASE
         WHEN _lacks_a_column THEN 'column_not_kept'
-        WHEN {is_excluded or "false"} THEN '{EXCLUDED}'
+        {unjoined}
+        WHEN {is_excluded(feed.exclusions)} THEN '{EXCLUDED}'
         WHEN {fails} THEN IF({is_ambiguous}, 'ambiguous_number', 'expression_failed')
     END"""
 
@@ -125,12 +132,12 @@ def _why_not(feed: Feed) -> str:
 def shaped(rows: DataFrame, feed: Feed, roles: Collection[str]) -> DataFrame:
     """`rows` has the `inputs` and a column for each role, of which the feed has values for `roles`.
 
-    Adds `_why_not` where the feed has expressions, and `prices_include_tax` where that is one.
+    Adds `_why_not` where the feed has expressions or joins, and `prices_include_tax` where that is one.
     """
-    names, listed = KINDS[feed.kind].columns, set(map(match_key, feed.order_columns))
+    names, listed = feed.shape.columns, set(map(match_key, feed.order_columns))
     ours = {name for key in listed for name in feed.ours_spelt(key)} | {*ORDER_AMOUNTS.values()}
     of_the_order = [role for role in roles if names[role] in ours and role != "invoice_id"]
-    if not (feed.expressions or of_the_order):
+    if not (feed.expressions or feed.join or of_the_order):
         return rows
     needed = [f"{input_name(key)} IS NULL" for key in feed.inputs if not feed.is_optional(key)]
     rows = with_ids(with_sql(rows, _lacks_a_column=any_of(*needed) or "false"), feed)

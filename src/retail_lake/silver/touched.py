@@ -5,7 +5,8 @@ That is what lets any step be repeated after a crash.
 """
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from retail_lake.bronze import tables as bronze
@@ -51,9 +52,21 @@ class Finder:
     search: Search
     # None if all are touched.
     groups: TouchedGroups | None
+    partners: Mapping[str, DataFrame] = field(default_factory=dict)
 
     def feeds_of(self, table: SilverTable) -> list[Feed]:
-        return [feed for feed in feeds_of(self.lake.settings, self.work.ledger) if feed.kind in table.kinds]
+        return [feed for feed in feeds_of(self.lake.settings, self.work.ledger) if table.is_of(feed)]
+
+    def for_table(self, table: SilverTable, partners: Mapping[str, DataFrame], restated: Staged | None) -> "Finder":
+        """Once its partners are up to date."""
+        finder, feeds = replace(self, partners=partners), self.feeds_of(table)
+        if not self.groups:
+            return finder
+        extras = extras_of(feeds, self.work.ledger)
+        groups = self.groups.of_table(
+            table, feeds, restated, lambda rows, feed: finder._parsed(rows, table, feed, extras)
+        )
+        return replace(finder, groups=groups)
 
     def may_touch(self, table: SilverTable) -> bool:
         is_new = table.name not in self.work.published_versions
@@ -105,4 +118,4 @@ class Finder:
     @cached_property
     def _lookups(self) -> Lookups:
         exchange = Exchange(self.lake.settings.currency, self.work.rates)
-        return Lookups(countries(self.lake.tables.spark), exchange, self.work.is_simulated)
+        return Lookups(countries(self.lake.tables.spark), exchange, self.work.is_simulated, self.partners)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from retail_lake.config import Feed, Settings
-from retail_lake.config.kinds import ADDED_TO_GOLD
+from retail_lake.config.kinds import ADDED_TO_GOLD, OPTIONAL_KINDS
 from retail_lake.config.rates import Rates
 from retail_lake.intake import Ledger
 from retail_lake.lakehouse.errors import LakeError, SettingsError
@@ -23,12 +23,20 @@ _OF_A_SHOP = (
     *("currency", "identical_lines", "negative_quantity", "redelivery", "return_pattern", "customer_namespace"),
     *("invoice_scope", "zero_price", "negative_price"),
 )
-_OF_A_KIND = {"web": _OF_A_SHOP, "pos": _OF_A_SHOP, "shipments": ("orders_from",), "products": ("currency",)}
+_OF_A_KIND = {
+    "web": _OF_A_SHOP,
+    "pos": _OF_A_SHOP,
+    "shipments": ("orders_from",),
+    "products": ("currency", "changes"),
+    "customers": ("customer_namespace",),
+    "table": ("currency",),
+}
 _RESHAPING = (
     *("derive", "order_columns", "exclude", "prices_include_tax", "non_product_codes", "movement_types"),
-    "anonymous_customers",
+    *("anonymous_customers", "key", "join", "price_from_catalogue"),
 )
 UNSET = "unset"
+A_TABLE = "table."
 
 
 def rules_version(rules: Mapping[str, str]) -> int:
@@ -46,8 +54,16 @@ def is_outdated(ledger: Ledger) -> bool:
 
 
 def rules_in_force(settings: Settings, ledger: Ledger) -> dict[str, str]:
-    """The version and, by `table.column`, the name of each column of ours that gives way to one of the user's."""
+    """The version, the tables that not every lake has, and by `table.column` ours that give way to a user's."""
     rules = {"version": str(RULES_VERSION)}
+    for declared in settings.feeds.values():
+        if declared.kind == "table":
+            columns = {column.name: column.type for column in declared.own_columns.values()}
+            rules[f"{A_TABLE}{declared.name}"] = json.dumps(
+                [columns, sorted(declared.optional_columns)], ensure_ascii=False
+            )
+        elif declared.kind in OPTIONAL_KINDS:
+            rules[f"kind.{declared.kind}"] = "declared"
     for feed, extras in ledger.extra_columns.items():
         for column in ADDED_TO_GOLD.keys() & map(str.lower, extras):
             tables = [table for table, kinds in ADDED_TO_GOLD[column].items() if settings.feeds[feed].kind in kinds]
@@ -102,7 +118,9 @@ def notes_to_record(
     rules = _patch(ledger.notes.get("rules", {}), rules_in_force(settings, ledger)) if ledger.rows else {}
     requests: set[Request] = {request} if request else set()
     if rules and is_published:
-        requests.add("rebuild")
+        # A new table feed changes no other table.
+        are_new_tables = all(key.startswith(A_TABLE) and key not in ledger.notes.get("rules", {}) for key in rules)
+        requests.add("replay" if are_new_tables else "rebuild")
     # A newer release may come with other presets.
     of_presets = tuple(f"feeds.{name}." for name, feed in settings.feeds.items() if feed.preset and is_upgrade)
     for key in sorted(changed.keys() & recorded.keys()):

@@ -5,8 +5,8 @@ and requests such as a rebuild. The work is all loads above the last published o
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from retail_lake.config import Feed, Settings
 from retail_lake.config.rates import Rates
 from retail_lake.intake import Inbox, Ledger, Manifest
 from retail_lake.state.rulebook import Request
-from retail_lake.state.runs import OwnTables, Run
+from retail_lake.state.runs import OLD_AFTER, RECENT, OwnTables, Run, RunLog
 
 # A topic of the ledger's notes.
 UNPARSED = "unparsed"
@@ -33,6 +33,8 @@ class Work:
     redefined: frozenset[str] = frozenset()
     # The last published run's count of all rows, if it recorded one.
     published_tally: list[dict[str, Any]] = field(default_factory=list)
+    # Whether all is to be worked out again, though nobody asked for that.
+    starts_over: bool = False
 
     @classmethod
     def above(cls, inbox: Inbox, published: Run | None) -> "Work":
@@ -57,7 +59,20 @@ class Work:
 
     @property
     def is_everything(self) -> bool:
-        return not self.published_versions or self.asks_for("rebuild")
+        return not self.published_versions or self.starts_over or self.asks_for("rebuild")
+
+    def after(self, log: RunLog, settings: Settings) -> "Work":
+        """A run that was not published may have left values from partners that have changed again since.
+
+        Bronze cannot say what those were, and after some days the published versions may not be there to compare with.
+        """
+        if not any(feed.partners for feed in settings.feeds.values()):
+            return self
+        unpublished = [
+            run for run in log.recent(RECENT) if run.layer != "bronze" and run.through_load > self.published_load
+        ]
+        is_old = any(datetime.now(UTC) - run.started_at > OLD_AFTER for run in unpublished)
+        return replace(self, starts_over=is_old or any(run.through_load != self.ledger.load for run in unpublished))
 
     @property
     def is_small(self) -> bool:

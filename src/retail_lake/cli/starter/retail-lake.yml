@@ -41,6 +41,12 @@ feeds:
   # A second shop, in landing/shop_de/:
   # shop_de: {kind: web, currency: EUR}
 
+  # Lists of stores, customers and stock, and any other table. `retail-lake inspect FOLDER` suggests these, with joins.
+  # stores: {}
+  # customers: {customer_namespace: web}
+  # stock: {}
+  # footfall: {kind: table, key: [Store, Day], types: {Day: date, Visitors: number}}
+
   # A vendor's export. `retail-lake inspect FILE` suggests the settings for any other.
   # shopify: {preset: shopify, timezone: Europe/London}
   # square: {preset: square}

@@ -6,7 +6,6 @@ from datetime import date, datetime
 from retail_lake.commands.inspection.advice import Advice
 from retail_lake.commands.inspection.lines import DATES, NUMBERS, Lines, grouped
 from retail_lake.commands.inspection.matching import without_column
-from retail_lake.config.kinds import KINDS
 from retail_lake.intake.formats.headers import match_key
 
 # With fewer of its numbers than this in two stores or on two days, a file may just have some orders that were split.
@@ -111,7 +110,13 @@ def about_identical_lines(lines: Lines) -> Iterator[Advice]:
 def about_record_ids(lines: Lines) -> Iterator[Advice]:
     """For the kinds of feed in which an id names one row."""
     left = [*lines.places]
-    for role in KINDS[lines.feed.kind].group_by:
+    if lines.feed.kind in ("table", "stock") or lines.has("valid_from"):
+        roles = [*filter(lines.has, (*lines.feed.shape.group_by, "valid_from"))]
+        if roles and (sharing := _sharing(left, [*zip(*map(lines.ids, roles), strict=True)].__getitem__)):
+            lost, key = lines.counted([p for group in sharing for p in group[:-1]]), map(lines.names.__getitem__, roles)
+            yield Advice(f"Of the lines with one {' and '.join(key)}, only one counts, which leaves out {lost}.")
+        return
+    for role in lines.feed.shape.group_by:
         ids = lines.ids(role)
         if sharing := _sharing([place for place in left if ids[place]], ids.__getitem__):
             lost = lines.counted([place for group in sharing for place in group[:-1]])

@@ -13,15 +13,35 @@ from zoneinfo import ZoneInfo
 from retail_lake.commands.inspection.matching import headers_of
 from retail_lake.commands.inspection.sample import MOST_ROWS, Sample
 from retail_lake.config import Feed
-from retail_lake.config.kinds import KINDS, RARE
+from retail_lake.config.kinds import RARE
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.notation import Unreadable, read_number, read_time
 from retail_lake.notation.numbers import AS_A_FRACTION
 from retail_lake.notation.text import NOTHING, UNKNOWN_WORDS, rewrite
 
-DATES = ("sold_at", "delivered_at", "moved_at", "ordered_at", "shipped_at")
+DATES = (
+    "sold_at",
+    "delivered_at",
+    "moved_at",
+    "ordered_at",
+    "shipped_at",
+    "listed_on",
+    "opened_on",
+    "closed_on",
+    "valid_from",
+)
 AMOUNTS = ("unit_price", "amount", "discount", *RARE)
-NUMBERS = (*AMOUNTS, "unit_cost", "quantity", "quantity_change", "discount_rate", "tax_rate")
+NUMBERS = (
+    *AMOUNTS,
+    "unit_cost",
+    "quantity",
+    "quantity_change",
+    "discount_rate",
+    "tax_rate",
+    "on_hand",
+    "on_order",
+    "floor_area",
+)
 IDS = ("invoice_id", "line_id", "product_id", "customer_id", "log_id", "shipment_id")
 
 # A value, or None for a blank, or the name of what is wrong with it.
@@ -62,7 +82,7 @@ def time_or_fault(text: str, date_order: str | None, date_format: str | None = N
     return hour + timedelta(minutes=int(found[2]), seconds=int(found[3] or 0)) if isinstance(hour, datetime) else hour
 
 
-def _as_id(text: str) -> str:
+def as_id(text: str) -> str:
     undressed = _DRESSED_ID.sub(r"\1\2\3", unicodedata.normalize("NFKC", text)).upper()
     return undressed.replace(",", "") if _GROUPED_DIGITS.fullmatch(undressed) else undressed
 
@@ -83,7 +103,7 @@ class Lines:
 
     def __init__(self, feed: Feed, sample: Sample) -> None:
         self.feed, self.sample = feed, sample
-        self.names = KINDS[feed.kind].columns
+        self.names = feed.shape.columns
         self.places = range(len(sample.line_numbers))
         self._derived = {role: feed.derived[ours] for role, ours in self.names.items() if ours in feed.derive}
         read_from = headers_of(feed, sample.fields)
@@ -137,7 +157,7 @@ class Lines:
 
     def _ids(self, role: str) -> list[str]:
         is_optional = role not in ("invoice_id", "product_id", "log_id")
-        read = {text: _as_id(text) for text in {*self.texts(role)}}
+        read = {text: as_id(text) for text in {*self.texts(role)}}
         read |= {text: "" for text, id_ in read.items() if is_optional and id_ in NOTHING}
         return [read[text] for text in self.texts(role)]
 

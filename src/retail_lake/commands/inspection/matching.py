@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from retail_lake.commands.inspection.advice import Advice, followed
 from retail_lake.commands.inspection.names import likely_columns, named
 from retail_lake.config import Feed, Settings
-from retail_lake.config.kinds import KINDS
 from retail_lake.config.preset import presets
 from retail_lake.intake.formats.headers import chosen_spellings, match_key, missing
 
@@ -42,8 +41,8 @@ def without_column(feed: Feed, fields: Sequence[str], ours: str) -> list[Advice]
     return [*unmapped, *[Advice("", "derive", {ours: "NULL"})] * is_still_read]
 
 
-def _with_likely_columns(feed: Feed, fields: Sequence[str]) -> Fitted:
-    kind, exact = KINDS[feed.kind], headers_of(feed, fields)
+def with_likely_columns(feed: Feed, fields: Sequence[str]) -> Fitted:
+    kind, exact = feed.shape, headers_of(feed, fields)
     free = [field for field in fields if field not in exact.values()]
     likely = {} if feed.preset else likely_columns(feed, free, exact)
     advice = []
@@ -68,7 +67,7 @@ def preset_feeds(settings: Settings) -> Iterator[Feed]:
 
 def best_match(fields: Sequence[str], settings: Settings, chosen: Feed | None) -> Fitted:
     """A feed that is written for the file wins, then a vendor's preset, then the feed that has most of its columns."""
-    matches = [_with_likely_columns(feed, fields) for feed in ([chosen] if chosen else settings.feeds.values())]
+    matches = [with_likely_columns(feed, fields) for feed in ([chosen] if chosen else settings.feeds.values())]
     best = max(matches, key=lambda match: match.fit)
     if not missing(fields, settings.feeds[best.feed.name].source) and (best.fit[0] or chosen):
         return best

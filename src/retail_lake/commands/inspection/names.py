@@ -1,10 +1,12 @@
 """What other systems call our columns. These are only ever suggested: intake knows none of them."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from retail_lake.config import Feed
-from retail_lake.config.kinds import KINDS
+from retail_lake.config.kinds import ALL_KINDS
 from retail_lake.intake.formats.headers import match_key
+from retail_lake.notation.currencies import CURRENCIES_OF
 
 # By role, best first. Each kind's own name for the role is tried too.
 _WRITTEN = {
@@ -12,13 +14,14 @@ _WRITTEN = {
     "product_id": "barcode, ean, upc",
     "description": "product name, item name, product title, product, item, title",
     "quantity": "units, units sold, quantity sold, quantity ordered, order quantity, transaction qty",
-    "sold_at": "order date, sale date, transaction date, created at, date time, timestamp, date, day",
-    "unit_price": "item price, price each, price per unit, selling price, price",
+    "sold_at": "order date, sale date, transaction date, ordered at, placed at, "
+    "created at, date time, timestamp, date, day",
+    "unit_price": "item price, price each, price per unit, selling price, list price, retail price, price",
     "amount": "line total, line item amount, line item total, net amount, net sales, item total",
     "customer_id": "loyalty card",
     "country": "shipping country, ship country",
     "city": "shipping city, ship city, town",
-    "unit_cost": "unit cost, cost per item",
+    "unit_cost": "unit cost, cost per item, standard cost",
     "currency": "currency code",
     "store": "store, shop, outlet, branch, store name, shop name, outlet name, branch name, location, store location",
     "line_id": "line item, order line",
@@ -37,8 +40,19 @@ _WRITTEN = {
     "ordered_at": "order date, ordered at",
     "shipped_at": "shipped at, ship date, shipped date, dispatch date, despatch date, shipped",
     "delivered_at": "delivered at, delivery date, delivered date, delivered",
-    "name": "product name, item name, title, product, item, description",
-    "category": "product category, product type, department",
+    "name": "product name, item name, store name, shop name, title, product, item, description",
+    "category": "category name, product category, product type, department",
+    "subcategory": "subcategory name, product subcategory",
+    "brand": "brand name, manufacturer",
+    "valid_from": "effective from, effective date",
+    "region": "state, province, county",
+    "opened_on": "open date, opening date, opened, opened at",
+    "closed_on": "close date, closing date, closed, closed at",
+    "floor_area": "square meters, square metres, square feet, sq ft, sq m",
+    "listed_on": "snapshot date, stock date, as of, day",
+    "location": "warehouse, store, site",
+    "on_hand": "quantity on hand, qty on hand, stock on hand, units in stock, in stock, soh",
+    "on_order": "quantity on order, qty on order, units on order",
 }
 # An id's header is the name of its thing with one of these after it. Those come before the names above.
 _ID_WORDS = ("number", "no", "id", "key", "code", "ref", "reference", "num", "nbr")
@@ -51,7 +65,10 @@ _THINGS = {
     "cashier_id": "cashier, staff, clerk, operator",
     "warehouse_code": "warehouse",
     "shipment_id": "shipment, parcel",
+    "location": "location, warehouse, store",
 }
+_THINGS["store_id"] = _THINGS["store"]
+_IN_A_CURRENCY = re.compile(r"(.+?)[ _]+[(]?([A-Za-z]{3})[)]?")
 _BEFORE_ANY_ID = {"product_id": "sku, product sku, item sku"}
 
 
@@ -62,26 +79,49 @@ def _listed(names: dict[str, str], role: str) -> list[str]:
 # A discount is not among them: its values say whether it is money or a rate.
 OTHER_NAMES = {
     role: [
-        *(kind.columns[role] for kind in KINDS.values() if role in kind.columns),
+        *(kind.columns[role] for kind in ALL_KINDS.values() if role in kind.columns),
         *_listed(_BEFORE_ANY_ID, role),
         *(f"{thing} {word}" for thing in _listed(_THINGS, role) for word in _ID_WORDS),
         *_listed(_WRITTEN, role),
     ]
-    for role in {role for kind in KINDS.values() for role in kind.columns}
+    for role in {role for kind in ALL_KINDS.values() for role in kind.columns}
 }
+KNOWN_NAMES = [name for names in OTHER_NAMES.values() for name in names]
+
+
+def things(role: str) -> list[str]:
+    """What an id of this role is the id of."""
+    return _listed(_THINGS, role)
+
+
+def is_like_an_id(header: str) -> bool:
+    return match_key(header).endswith((*_ID_WORDS, "sku"))
+
+
+def currency_in(header: str) -> str | None:
+    """As in `Unit price (USD)`."""
+    found = _IN_A_CURRENCY.fullmatch(header)
+    is_money = found and re.search("(?i)price|cost|amount|total", found[1])
+    return (
+        found[2].upper()
+        if found and is_money and any(found[2].upper() in codes for codes in CURRENCIES_OF.values())
+        else None
+    )
 
 
 def named(fields: Iterable[str], names: Iterable[str]) -> str | None:
     """The header that is the first of `names`, as the file spells it."""
-    by_key = {match_key(field): field for field in fields}
+    fields = [*fields]
+    by_key = {match_key(field)[:-3]: field for field in reversed(fields) if currency_in(field)}
+    by_key |= {match_key(field): field for field in fields}
     return next((by_key[key] for key in map(match_key, names) if key in by_key), None)
 
 
 def likely_columns(feed: Feed, free: Sequence[str], present: Collection[str]) -> dict[str, str]:
     """Ours: theirs, for those of our columns that are not `present` and seem to be among the `free` headers."""
     found: dict[str, str] = {}
-    for role, ours in KINDS[feed.kind].columns.items():
-        theirs = named((field for field in free if field not in found.values()), OTHER_NAMES[role])
+    for role, ours in feed.shape.columns.items():
+        theirs = named((field for field in free if field not in found.values()), OTHER_NAMES.get(role, ()))
         if theirs and ours not in present and ours not in feed.derive:
             found[ours] = theirs
     return found

@@ -8,7 +8,7 @@ from decimal import Decimal
 from retail_lake.commands.inspection.advice import Advice
 from retail_lake.commands.inspection.keys import invoices
 from retail_lake.commands.inspection.lines import DATES, IDS, NUMBERS, Lines, grouped
-from retail_lake.config.kinds import KINDS, ORDER_AMOUNTS, RARE, TOTAL_LABEL, TOTAL_OF_A_GROUP
+from retail_lake.config.kinds import ORDER_AMOUNTS, RARE, TOTAL_LABEL, TOTAL_OF_A_GROUP
 from retail_lake.notation.text import CELL_ERRORS
 
 DAMAGED_ID = re.compile(r"(?i)\d([.,]\d+E\+?|E\+)\d+")
@@ -32,7 +32,7 @@ def _lacking(lines: Lines, roles: Sequence[str]) -> list[int]:
 
 def about_bad_values(lines: Lines) -> Iterator[Advice]:
     reported: set[tuple[str, int]] = set()
-    for group in KINDS[lines.feed.kind].required:
+    for group in lines.feed.shape.required:
         roles = [*filter(lines.has, group)]
         is_kept_anyway = group == ("product_id",) and lines.feed.kind in ("web", "pos")
         if not is_kept_anyway and all(map(lines.is_known, roles)) and (bad := _lacking(lines, roles)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 from retail_lake.lakehouse.errors import LakeError
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL, Connection
+    from sqlalchemy import URL, Connection, TableClause
 
 CONNECT_SECONDS = 10
 _INNODB = ("REPEATABLE READ", ("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",))
@@ -117,13 +118,46 @@ def column_types(connection: Connection, table: str) -> dict[str, object]:
         raise LakeError(f"The {name_of(connection.engine.url)} has no table {table}. Check both names.") from None
 
 
-def batches(connection: Connection, table: str, columns: list[str], size: int) -> Iterator[list[tuple[object, ...]]]:
-    """Each batch is a tuple of values for each column. The cursor is the server's, where the driver has such."""
+def _named(table: str) -> TableClause:
     import sqlalchemy as sa
 
     schema, _, name = table.rpartition(".")
+    return sa.table(name, schema=schema or None)
+
+
+def count(connection: Connection, table: str) -> int:
+    import sqlalchemy as sa
+
+    return connection.execute(sa.select(sa.func.count()).select_from(_named(table))).scalar_one()
+
+
+def latest(connection: Connection, table: str, column: str) -> object:
+    """A time in the future is a mistake, which must not hide the changes before it."""
+    import sqlalchemy as sa
+
+    at: sa.ColumnClause[object] = sa.column(column)
+    query = sa.select(sa.func.max(at)).select_from(_named(table))
+    found = connection.execute(query).scalar()
+    is_a_time = isinstance(found, date) or (isinstance(found, str) and connection.dialect.name == "sqlite")
+    return connection.execute(query.where(at <= sa.func.current_timestamp())).scalar() if is_a_time else found
+
+
+def batches(
+    connection: Connection, table: str, columns: list[str], size: int, since: tuple[str, datetime] | None = None
+) -> Iterator[list[tuple[object, ...]]]:
+    """Each batch is a tuple of values for each column. The cursor is the server's, where the driver has such.
+
+    `since` keeps the rows whose column of that name is null, or no earlier than that time.
+    """
+    import sqlalchemy as sa
+
     selected: list[sa.ColumnClause[object]] = [*map(sa.column, columns)]
-    query = sa.select(*selected).select_from(sa.table(name, schema=schema or None))
+    query = sa.select(*selected).select_from(_named(table))
+    if since:
+        at: sa.ColumnClause[object] = sa.column(since[0])
+        # SQLite compares times as text, in which a bare date is before any time of its day.
+        start = str(since[1].date()) if connection.dialect.name == "sqlite" else since[1]
+        query = query.where(sa.or_(at >= start, at.is_(None)))
     with connection.execute(query, execution_options={"yield_per": size}) as result:
         for rows in result.partitions(size):
             yield list(zip(*rows, strict=True))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -61,6 +61,10 @@ class Table:
     # The bare names of its inputs, and the function of them that gives its rows.
     reads: tuple[str, ...] = ()
     transform: Callable[..., DataFrame] | None = None
+    # Inputs that a lake may lack, each with the columns that the table has only with it.
+    may_read: Mapping[str, Mapping[str, Field]] = field(default_factory=dict, hash=False)
+    # The input whose undeclared columns it has too, if that is not the one that it restates.
+    passes_on: str | None = None
     # The column that names a group. A group's rows follow from that group's rows in the inputs.
     by: str | None = None
     # Where a run knows better than a comparison of versions: which groups it touched, if any.
@@ -78,6 +82,13 @@ class Table:
     def statistics(self) -> list[str]:
         columns = (self.ordered_by, *self.in_step) if self.ordered_by else self.key
         return [column for column in columns if column not in self.partition_by]
+
+    def reading(self, names: Collection[str]) -> Table:
+        """As it is in a lake that has these tables."""
+        more = [name for name in self.may_read if name in names]
+        columns = {**self.columns, **{name: column for one in more for name, column in self.may_read[one].items()}}
+        refers_to = {name: other for name, other in self.refers_to.items() if name in columns}
+        return replace(self, reads=(*self.reads, *more), may_read={}, columns=columns, refers_to=refers_to)
 
     def fields(self, *names: str) -> dict[str, Field]:
         """For a table that passes these columns on as they are."""

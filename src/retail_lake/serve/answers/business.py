@@ -44,7 +44,7 @@ def city_sales(asking: Asking, asked: Limited) -> Figures:
 def sales_channel(asking: Asking, asked: Limited) -> Figures:
     return {
         "channels": all_rows(asking.kpis, "kpi_channels", "net_revenue DESC, channel"),
-        "stores": first_rows(asking.kpis, "kpi_stores", "net_revenue DESC, store, channel", asked.limit),
+        "stores": first_rows(asking.kpis, "named_stores", "net_revenue DESC, store, channel", asked.limit),
     }
 
 

@@ -61,6 +61,7 @@ def status(asking: Asking, _: Asked) -> Figures:
     return {
         "first_day": asking.edition.first_day,
         "today": asking.edition.today,
+        "store_names": {row["store_id"]: row["name"] for row in asking.kpis.rows("SELECT * FROM store_names")},
         **{name: sorted({row[column] for row in places} - {None}) for name, column in choices.items()},
     }
 
@@ -104,9 +105,11 @@ def graph(asking: Asking, _: Asked) -> Figures:
     """The user's own tables are as the run recorded them, so none of their code runs here."""
     settings = asking.edition.lake.settings
     run = asking.edition.log.last_published(settings.lake)
-    kinds = {name: feed.kind for name, feed in settings.feeds.items() if bronze.table(name).name in run.versions}
+    ours = as_rows_flow(
+        settings.feeds.values(), [name for name in settings.feeds if bronze.table(name).name in run.versions]
+    )
     own = [Table(name, grain=said["grain"], reads=said["reads"]) for name, said in run.own_tables.items()]
-    tables = {table.bare_name: table for table in (*as_rows_flow(kinds), *own) if table.name in run.versions}
+    tables = {table.bare_name: table for table in (*ours, *own) if table.name in run.versions}
     return {
         "tables": [
             {"name": name, "layer": table.layer, "grain": table.grain, "is_own": table in own}

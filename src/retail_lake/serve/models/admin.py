@@ -1,6 +1,6 @@
 """The state of the server and of its syncs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Literal
 
@@ -28,6 +28,7 @@ class Status(Answer):
     last_error: str | None = Field(default=None, description="Why the latest run failed, if it did.")
     channels: Sequence[str] = ()
     stores: Sequence[str] = ()
+    store_names: Mapping[str, str] = Field(default={}, description="By store in upper case, its name in a list.")
     countries: Sequence[str] = ()
     unread_files: Sequence[UnreadFile] = Field(
         default=(), description=f"The first {MOST_FILES_LISTED}, as of the last intake."

@@ -90,6 +90,7 @@ class Channel(Share):
 
 class Store(Share):
     store: str
+    name: str = Field(description="As a list of stores has it, or else the same as `store`.")
     channel: str
     gross_margin: float | None
 

@@ -1,6 +1,7 @@
 """Exchange rates, each in force from its day until the next."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 import pyarrow as pa
@@ -15,20 +16,21 @@ RATE = "DECIMAL(19,10)"
 class Exchange:
     reporting_currency: str
     rates: Rates
+    # By currency, the first day whose rate may have changed since the last published run.
+    changed_since: Mapping[str, date] = field(default_factory=dict)
 
-    def with_rate(self, rows: DataFrame, at: str) -> DataFrame:
-        """Add `fx_rate`, which is null where `currency` has no rate on or before the day."""
+    def with_rate(self, rows: DataFrame, at: str, currency: str = "currency", name: str = "fx_rate") -> DataFrame:
+        """Add `name`, which is null where `currency` has no rate on or before the day."""
         rate = F.lit(None).cast(RATE)
         if self.rates:
             last_day = max(day for _, day in self.rates)
             # A row for every day makes this an equi-join; a range join would try every rate on every sale.
             daily = F.broadcast(rows.sparkSession.createDataFrame(self._daily(last_day)))
             day = F.when(F.col(at).isNotNull(), F.least(F.col(at).cast("date"), F.lit(last_day)))
-            rows, rate = rows.withColumn("_day", day).join(daily, ["currency", "_day"], "left"), F.col("_rate")
-        is_reporting = F.col("currency") == self.reporting_currency
-        return rows.withColumn("fx_rate", F.when(is_reporting, F.lit(1).cast(RATE)).otherwise(rate)).drop(
-            "_day", "_rate"
-        )
+            daily = daily.withColumnRenamed("currency", currency) if currency != "currency" else daily
+            rows, rate = rows.withColumn("_day", day).join(daily, [currency, "_day"], "left"), F.col("_rate")
+        is_reporting = F.col(currency) == self.reporting_currency
+        return rows.withColumn(name, F.when(is_reporting, F.lit(1).cast(RATE)).otherwise(rate)).drop("_day", "_rate")
 
     def _daily(self, last_day: date) -> pa.Table:
         days = []

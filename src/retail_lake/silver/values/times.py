@@ -10,7 +10,7 @@ _TEXT = {name: f"split_part(@, '|', {place})" for place, name in enumerate(rules
 _NUMBER = {name: f"CAST({sql} AS INT)" for name, sql in _TEXT.items()}
 
 
-def _on_the_shops_clock(instant: str, feed: Feed) -> str:
+def on_the_shops_clock(instant: str, feed: Feed) -> str:
     return instant if feed.timezone == "UTC" else f"from_utc_timestamp({instant}, {literal(feed.timezone)})"
 
 
@@ -22,7 +22,7 @@ def _counted(feed: Feed) -> str:
     else:
         micros = f"try_cast({count} * IF({count} >= {rules.FIRST_MILLISECOND}L, 1000, 1000000) AS BIGINT)"
     time = f"timestamp_micros({micros})"
-    time = _on_the_shops_clock(time, feed) if feed.date_format == "epoch" else time
+    time = on_the_shops_clock(time, feed) if feed.date_format == "epoch" else time
     return f"IF({micros} >= 0 AND {micros} < {rules.END_OF_2099 * 10**6}L, CAST({time} AS STRING), '')"
 
 
@@ -56,7 +56,7 @@ def _timestamp(feed: Feed) -> str:
     minutes_east = f"IF({text['sign']} = '-', -1, 1) * ({number['zone_hours']} * 60 + {number['zone_minutes']})"
     has_offset = f"concat({text['zone']}, {text['sign']}) != ''"
     in_utc = f"timestamp_micros(unix_micros({written}) - {minutes_east} * 60000000L)"
-    return in_utc if feed.timezone == "UTC" else f"IF({has_offset}, {_on_the_shops_clock(in_utc, feed)}, {written})"
+    return in_utc if feed.timezone == "UTC" else f"IF({has_offset}, {on_the_shops_clock(in_utc, feed)}, {written})"
 
 
 def times(feed: Feed, *columns: str) -> Reading:

@@ -3,6 +3,7 @@ WITH facts AS (
     SELECT 1 AS trust, min(date_key) AS first_key, max(date_key) AS last_key FROM fact_sales
     UNION ALL SELECT 2, min(date_key), max(date_key) FROM fact_inventory
     UNION ALL SELECT 2, min(date_key), max(date_key) FROM fact_shipments
+    UNION ALL SELECT 2, min(date_key), max(date_key) FROM stock_lists
 ),
 ends AS (
     SELECT

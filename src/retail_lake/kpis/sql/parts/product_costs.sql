@@ -1,4 +1,4 @@
--- One row per product: the catalogue's cost, else that of its latest sale with one, in the reporting currency.
+-- One row per product: the cost on its latest sale that has one of its own, in the reporting currency.
 WITH latest AS (
     SELECT product_key, max(sold_at) AS sold_at
     FROM fact_sales
@@ -12,6 +12,6 @@ last_costs AS (
     WHERE NOT s.is_return
     GROUP BY s.product_key
 )
-SELECT p.product_key, p.product_id, p.name, p.category, CAST(coalesce(p.unit_cost, c.unit_cost) AS DECIMAL(19, 4)) AS unit_cost
+SELECT p.product_key, p.product_id, p.name, p.category, CAST(c.unit_cost AS DECIMAL(19, 4)) AS unit_cost
 FROM dim_product AS p
 LEFT JOIN last_costs AS c ON c.product_key = p.product_key

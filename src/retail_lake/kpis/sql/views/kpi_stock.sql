@@ -5,5 +5,5 @@ FROM (
     FROM stock_movements
     GROUP BY product_key, warehouse_code
 ) AS m
-JOIN product_costs AS c ON c.product_key = m.product_key
+JOIN closing_costs AS c ON c.product_key = m.product_key
 ORDER BY c.product_id, m.warehouse_code
