@@ -9,7 +9,7 @@ export function BarList({ bars, format }: { bars: Bar[]; format: (value: number)
   return (
     <ol className="bars">
       {bars.map(({ name, detail, value, share }) => (
-        <li key={`${name} ${detail}`}>
+        <li key={`${name} ${detail} ${value}`}>
           <span className="bar-name">
             <Named name={name} detail={detail} />
           </span>

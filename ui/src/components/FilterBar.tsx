@@ -59,6 +59,7 @@ export function FilterBar({ choice: { range, filters } }: { choice: Choice }) {
           label="Store"
           all="All stores"
           options={status.stores}
+          name={(store) => status.store_names[store.toUpperCase()] ?? store}
           value={filters.store}
           onChange={(store) => setParameters({ store })}
         />

@@ -9,8 +9,9 @@ import { Channels, Places, Products } from "./Rankings";
 import { Trend } from "./Trend";
 
 function marginNote({ gross_margin, costed_share }: Summary) {
-  if (costed_share === null || costed_share === 1) return undefined;
-  if (gross_margin === null) return "No line has a cost";
+  if (costed_share === null) return "No sales in these days";
+  if (costed_share === 1) return gross_margin === null ? "No net revenue in these days" : undefined;
+  if (gross_margin === null) return "Needs a cost on the sales, or in the catalogue for their day";
   return `Over the ${wholePercent(Math.floor(costed_share * 100) / 100)} of lines with a cost`;
 }
 
@@ -27,6 +28,7 @@ function Headlines({ now }: { now: Summary }) {
           value={now.average_order_value}
           before={before?.average_order_value}
           format={money.exact}
+          note={now.average_order_value === null ? "No orders in these days" : undefined}
         />
         <Stat
           label="Gross margin"
@@ -37,7 +39,13 @@ function Headlines({ now }: { now: Summary }) {
           note={marginNote(now)}
         />
         <Stat label="Returns" value={now.returns} before={before?.returns} format={money.headline} lessIsBetter />
-        <Stat label="Customers" value={now.total_customers} before={before?.total_customers} format={count} />
+        <Stat
+          label="Customers"
+          value={now.total_customers}
+          before={before?.total_customers}
+          format={count}
+          note={now.total_orders && !now.total_customers ? "No sale has a customer's id" : undefined}
+        />
       </div>
       <p className="footnote">
         {now.period ? `${span(now.period)}. ` : "The data has none of these days. "}

@@ -61,6 +61,11 @@ function ToActOn({ stock, filters }: { stock: Inventory; filters: Filters }) {
   );
 }
 
+function turnoverNote({ turnover, days }: Turnover, isValued: boolean) {
+  if (turnover !== null) return `Turns of stock in ${plural(days, "day")}`;
+  return isValued ? "No stock was held in these days" : "Needs a cost in the catalogue, or on the sales";
+}
+
 function Figures({ stock, filters, turnover }: Props & { stock: Inventory }) {
   const money = useMoney();
   const { summary, warehouses } = stock;
@@ -79,7 +84,7 @@ function Figures({ stock, filters, turnover }: Props & { stock: Inventory }) {
           label="Turnover"
           value={turnover?.turnover ?? null}
           format={(turns) => (turns === null ? NONE : `${quantity(turns)}×`)}
-          note={turnover && `Turns of stock in ${plural(turnover.days, "day")}`}
+          note={turnover && turnoverNote(turnover, isValued)}
         />
         <Stat label="Out of stock" value={summary.out_of_stock} format={count} note="Products with none on hand" />
         <Stat label="Running out" value={summary.running_out} format={count} note="Under 14 days of cover" />
@@ -127,7 +132,7 @@ export function Stock(props: Props) {
         ) : (
           <div className="card">
             <Empty title="No stock movements">
-              Stock, cover and turnover come from a warehouse log, in the inventory feed.
+              Stock, cover and turnover need a warehouse log in the inventory feed, or daily lists in a stock feed.
             </Empty>
           </div>
         )
