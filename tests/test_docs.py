@@ -3,7 +3,9 @@ import runpy
 from pathlib import Path
 
 import pytest
+import yaml
 
+import retail_lake
 from tests.shop import Shop
 
 ROOT = Path(__file__).parents[1]
@@ -33,3 +35,16 @@ def test_the_own_table_in_extending_works_as_written(tmp_path):
     shop.land("pos/1.csv", "1,A,2,2026-01-05,5,,UK,York", "2,A,1,2026-01-06,4,,UK,York")
     shop.run()
     assert shop.rows("SELECT store, best FROM best_days") == [("York", 10)]
+
+
+def test_the_first_guide_has_the_settings_that_inspect_prints_and_the_figures_that_they_give(tmp_path):
+    guide, exports = (ROOT / "docs/first-guide.md").read_text("utf-8"), ROOT / "data/exports"
+    written = yaml.safe_load(re.search(r"```yaml\n(.+?)```", guide, re.DOTALL)[1]) | {"landing": str(exports)}
+    assert yaml.safe_load(retail_lake.inspect(exports).settings.replace("# ", "")) == written
+    settings = retail_lake.load_settings(**written, lake=tmp_path, engine="sail")
+    assert retail_lake.run(settings).alarms == []
+    rows = retail_lake.sql(settings, re.search(r'sql "(.+?)"', guide, re.DOTALL)[1]).to_pylist()
+    assert (
+        "\n".join("| {store} | {category} | {revenue:.2f} | {margin:.2f} |".format(**row) for row in rows) + "\n\n"
+        in guide
+    )

@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from retail_lake.commands.inspection.advice import Advice
 from retail_lake.commands.inspection.lines import AMOUNTS, Lines
+from retail_lake.commands.inspection.names import currency_in
 from retail_lake.config import Settings
 from retail_lake.config.rates import read_rates
 from retail_lake.lakehouse.errors import LakeError
@@ -25,6 +26,16 @@ def about_signs(lines: Lines) -> Iterator[Advice]:
         if (codes := CURRENCIES_OF.get(sign)) and lines.feed.currency not in codes:
             finding = f"`{example}` is not in {lines.feed.currency}, and a sign does not set the currency."
             yield Advice(finding, "currency", codes[0], is_open=sign in SHARED_SIGNS)
+
+
+def about_headers(lines: Lines) -> Iterator[Advice]:
+    headers = [lines.headers[role] for role in (*AMOUNTS, "unit_cost") if role in lines.headers]
+    examples = {code: header for header in reversed(headers) if (code := currency_in(header))}
+    if len(examples) == 1 and lines.feed.currency not in examples and not lines.has("currency"):
+        [(code, header)] = examples.items()
+        yield Advice(f"`{header}` says that its amounts are in {code}.", "currency", code)
+    elif examples and ({*examples} != {lines.feed.currency} or lines.has("currency")):
+        yield Advice(f"`{headers[0]}` names a currency, which is not read. See that each row's amounts are all in one.")
 
 
 def _currencies(lines: Lines) -> list[str]:
