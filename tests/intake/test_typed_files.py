@@ -48,6 +48,7 @@ FORMS = {
     "a.parquet": parquet(pa.Table.from_pylist(RECORDS)),
     "a.jsonl": LINES,
     "windows.ndjson": "\ufeff" + LINES.replace("\n", "\r\n\r\n"),
+    "mac.jsonl": LINES.replace("\n", "\r"),
     "lines.json": LINES.rstrip(),
     "a.jsonl.gz": gzip.compress(LINES.encode()),
     "array.json": json.dumps(RECORDS),

@@ -74,10 +74,11 @@ def restated(build: Build, table: SilverTable, feeds: Sequence[Feed]) -> Staged 
 
 
 def with_published_values(build: Build, table: SilverTable, feed: Feed, parsed: Staged) -> Staged:
-    """What gold needs to know of the touched rows: the values that they have now, and those that they had."""
+    """What gold needs to know of the touched rows: the keys and times that they have now, and those that they had."""
     if table.name not in build.published:
         return parsed
-    values = ", ".join(["feed", *(name for name in table.parsed_columns if name in table.columns)])
+    keys = (name for name in ("invoice_id", "product_id", "person_key") if name in table.parsed_columns)
+    values = ", ".join(["feed", *keys, *table.times])
     return build.search.stage(
         f"""SELECT {values}, group_id, _group FROM parsed
         UNION ALL SELECT {values}, {group_id(table, feed)}, {table.group}

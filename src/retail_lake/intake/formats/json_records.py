@@ -97,7 +97,7 @@ def _blocks(records: Callable[[], Iterator[Record]], source: Source) -> Iterator
 
 
 def read_json(stream: IO[bytes], source: Source) -> Iterator[Rows]:
-    text = io.TextIOWrapper(stream, source.encoding, newline="\n")
+    text = io.TextIOWrapper(stream, source.encoding)
     try:
         if _has_a_record_a_line(text):
             yield from _blocks(partial(_lines, text), source)
