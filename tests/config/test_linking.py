@@ -1,8 +1,10 @@
 """What feeds' settings say of each other."""
 
 import pytest
+import yaml
 
 from retail_lake import SettingsError, load_settings
+from retail_lake.serve.sync import settings_text
 
 ORDERS = {"kind": "table", "key": "id"}
 JOIN = {"join": {"orders": {"using": "order"}}}
@@ -40,3 +42,11 @@ def test_a_table_stores_what_its_key_its_types_and_a_join_name_and_writes_dates_
     web = JOIN | {"columns": {"InvoiceDate": "orders.Order Date", "Description": "Item no."}, "date_order": "mdy"}
     orders = load_settings(feeds={"web": web, "orders": ORDERS | {"types": {"Freight": "number"}}}).feeds["orders"]
     assert ([*orders.source.columns], orders.date_order) == (["id", "Freight", "Order_Date"], "mdy")
+
+
+@pytest.mark.parametrize(("own", "stored_as"), [({}, "text"), ({"date_order": "dmy"}, "timestamp")])
+def test_a_table_reads_a_time_itself_only_if_it_writes_them_in_its_own_way_and_sync_agrees(own, stored_as):
+    web = JOIN | {"columns": {"InvoiceDate": "orders.at"}, "date_order": "mdy"}
+    settings = load_settings(feeds={"web": web, "orders": ORDERS | own})
+    for found in (settings, load_settings(**yaml.safe_load(settings_text(settings)))):
+        assert found.feeds["orders"].type_of("at") == stored_as

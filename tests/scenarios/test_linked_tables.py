@@ -54,7 +54,7 @@ def test_any_table_is_known_by_its_name_and_a_key_that_comes_twice_is_an_alarm(s
     assert shop.rows("SELECT DISTINCT reasons[1] FROM rejects") == ["column_not_kept"]
 
 
-def test_a_line_waits_for_its_order_and_follows_it(shop):
+def test_a_line_waits_for_its_order_and_follows_it(shop, capsys):
     shop.land("web/1.csv", "1,A,1,10", "2,A,1,20", "3,A,1,30", header=LINES)
     shop.land("orders/1.csv", "1,2026-01-05", "2,soon", header="orderID,orderDate")
     shop.configure("orders", kind="table", key="orderID", types={"orderDate": "date"})
@@ -72,6 +72,7 @@ def test_a_line_waits_for_its_order_and_follows_it(shop):
     broken, absent = retail_lake.rejects(shop.settings, reason="missing_partner")["remedy"].to_pylist()
     assert broken.startswith("Its row of `orders` (orders/1.csv, line 3) was rejected as invalid_date.")
     assert absent.startswith("`orders` has no row with the key 3.")
+    assert "web/1.csv, line 3: Its row of `orders`" in shop.command(capsys, "rejects")[1].out
 
     by_month = "SELECT month(sold_at), sum(amount) FROM fact_sales GROUP BY 1 ORDER BY 1"
     shop.land("orders/2.csv", "1,2026-03-01", "2,2026-02-01", "3,2026-02-01", header="orderID,orderDate")

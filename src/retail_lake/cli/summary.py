@@ -10,6 +10,7 @@ from retail_lake.audit.remedies import REMEDIES
 from retail_lake.audit.report import RunReport
 from retail_lake.cli.output import say, say_table
 from retail_lake.commands.status import LakeStatus
+from retail_lake.silver.joins import MISSING_PARTNER
 
 MOST_FILES_LISTED = 20
 
@@ -136,6 +137,8 @@ def say_rejects(rows: pa.Table, shown: int) -> None:
         say(REMEDIES[reason])
         examples = rows.take(places[:shown]).to_pylist()
         say_table(("File", "Line", "Record"), [(r["file"], str(r["line"]), r["record"]) for r in examples])
+        for row in examples if reason == MISSING_PARTNER else ():
+            say(f"{row['file']}, line {row['line']}: {row['remedy']}")
         say()
     if any(len(places) > shown for places in groups.values()):
         say(f"Rejected rows: {rows.num_rows:,}. These are the first {shown} of each kind; `--out FILE.csv` writes all.")

@@ -42,15 +42,12 @@ def _type_by_use(key: str, joiner: Feed, table: Feed) -> ColumnType | None:
     kinds = {joiner.type_of(name) for name, found in joiner.derived.items() if found.sql == input_name(key)}
     if "number" in kinds or is_read_as_a_number(key, joiner):
         return "number"
-    has_own_times = table.date_order or table.date_format or "timezone" in table.model_fields_set
+    ways = ("date_order", "date_format", "timezone")
+    has_own_times = any(getattr(table, name) not in (None, getattr(joiner, name)) for name in ways)
     return "timestamp" if has_own_times and kinds & {"date", "timestamp"} else None
 
 
 def _as_joined(table: Feed, joiners: list[Feed]) -> Feed:
-    asked: dict[str, ColumnType | None] = {}
-    for joiner in joiners:
-        for key, header in joiner.joined_inputs(table.name).items():
-            asked[header] = asked.get(header) or _type_by_use(key, joiner, table)
     inherited: dict[str, object] = {}
     for name in (name for name in _INHERITED if name not in table.model_fields_set):
         values = {getattr(joiner, name) for joiner in joiners if name in joiner.model_fields_set}
@@ -58,7 +55,12 @@ def _as_joined(table: Feed, joiners: list[Feed]) -> Feed:
             raise ValueError(f"the feeds that join `{table.name}` differ in `{name}`, so give it its own")
         if values:
             inherited[name] = values.pop()
-    return table.model_copy(update=inherited).asked_for(asked)
+    table = table.model_copy(update=inherited)
+    asked: dict[str, ColumnType | None] = {}
+    for joiner in joiners:
+        for key, header in joiner.joined_inputs(table.name).items():
+            asked[header] = asked.get(header) or _type_by_use(key, joiner, table)
+    return table.asked_for(asked)
 
 
 def _check_optional_kinds(feeds: Mapping[str, Feed]) -> None:
