@@ -1,15 +1,20 @@
 """A run: take what arrived, plan the work, build the graph, audit it and publish it."""
 
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import get_args
 
+from retail_lake.audit.checking import Checking
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.journal import Journal
 from retail_lake.audit.misplaced import with_destinations
+from retail_lake.audit.notifications import tell_of_alarms, tell_of_failure
 from retail_lake.audit.publication import Audited, audit, table_names
 from retail_lake.audit.report import RunReport, alarms
+from retail_lake.audit.result_checks import result_checks
+from retail_lake.audit.row_checks import require_sound_checks
 from retail_lake.bronze import rereading
 from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.arrivals import arrival_alarms, record_changes, take_arrivals
@@ -19,7 +24,7 @@ from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.intake import Intake
 from retail_lake.kpis.stored_views import keep_views
 from retail_lake.kpis.views import checked_own_views, refuse_views_names
-from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError, is_failure
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.scratch import Scratch
@@ -31,42 +36,86 @@ from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.runs import RUNS, Layer, RunLog
 from retail_lake.state.work import Work
 
+logger = logging.getLogger(__name__)
+
 # Commits a command's changes to the inbox. It is told whether a run has been published.
 Arrive = Callable[[Lake, bool], Intake]
 
 
 def run(
-    settings: Settings, *, only: Layer | None = None, spark: SparkSession | None = None, on_step: OnStep | None = None
+    settings: Settings,
+    *,
+    only: Layer | None = None,
+    accept: Collection[str] = (),
+    spark: SparkSession | None = None,
+    on_step: OnStep | None = None,
 ) -> RunReport:
     """Take what is new in landing through bronze, silver and gold, audit it and publish it.
 
-    `only` builds one layer: bronze with intake, silver, or gold with the audit and publication.
+    `only` builds one layer: bronze with intake, silver, or gold with the audit and publication. `accept` names checks
+    that are not to stop this run.
     """
     arrive = take_arrivals if only in (None, "bronze") else record_changes
-    return execute(open_lake(settings, spark), "run", arrive, Steps(on_step), only)
+    accepted = [accept] if isinstance(accept, str) else accept
+    return execute(open_lake(settings, spark), "run", arrive, Steps(on_step), only, [*map(str.lower, accepted)])
 
 
-def execute(lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer | None = None) -> RunReport:
-    own = own_tables(lake.settings)
-    refuse_views_names(own, checked_own_views(lake.settings))
-    with lake.writing(), (journal := Journal(lake, command, steps, only or "gold")).running():
-        report = _take(lake, journal, arrive, steps, only)
-        work = _plan(lake, journal, own)
-        if _is_due(work, journal.log, only):
-            journal.begin(work, report)
-            spark = steps.run("start", partial(lake.tables.start, work.is_small))
-            with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
-                merger = Merger(lake.tables, scratch)
-                _build(lake, work, own, merger, steps, only)
-                audited = _audit(lake, work, merger.search, steps, only)
-            report.add_audit(audited)
-            _remark(report, lake, work)
-            journal.publish(work, report, audited)
-        else:
-            if (published := journal.log.published) and only in (None, "gold"):
-                keep_views(lake, published.versions, published.rules, steps)
-            _remark(report, lake, work)
-        return report
+def execute(
+    lake: Lake, command: str, arrive: Arrive, steps: Steps, only: Layer | None = None, accepted: Collection[str] = ()
+) -> RunReport:
+    settings, journal = lake.settings, None
+    try:
+        own, views = own_tables(settings), checked_own_views(settings)
+        refuse_views_names(own, views)
+        require_sound_checks(settings.feeds.values())
+        checking = Checking(lake, result_checks(settings, views, accepted), views, accepted)
+        with lake.writing(), (journal := Journal(lake, command, steps, only or "gold")).running():
+            report = _run(lake, journal, arrive, steps, only, own, checking)
+    except BaseException as error:
+        if settings.notify and is_failure(error):
+            waiting = journal.rows_in_hand if journal else 0
+            for problem in tell_of_failure(lake, error, only, steps.step_that_raised(error), waiting):
+                logger.warning(problem)
+        raise
+    report.notes += tell_of_alarms(lake, report.alarms, only) if settings.notify else []
+    return report
+
+
+def _run(
+    lake: Lake,
+    journal: Journal,
+    arrive: Arrive,
+    steps: Steps,
+    only: Layer | None,
+    own: Mapping[str, OwnTable],
+    checking: Checking,
+) -> RunReport:
+    report, has_gold = _take(lake, journal, arrive, steps, only), only in (None, "gold")
+    work = _plan(lake, journal, own)
+
+    def check(versions: Mapping[str, int], rules: Mapping[str, str], *, may_stop: bool) -> None:
+        if has_gold and checking.is_wanted:
+            steps.run("checks", partial(checking.run, report, journal, versions, rules, may_stop=may_stop))
+        elif has_gold and journal.standing.checks:
+            journal.note(checks=[])
+
+    if _is_due(work, journal.log, only):
+        journal.begin(work, report)
+        spark = steps.run("start", partial(lake.tables.start, work.is_small))
+        with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
+            merger = Merger(lake.tables, scratch)
+            _build(lake, work, own, merger, steps, only)
+            audited = _audit(lake, work, merger.search, steps, only)
+        check(audited.versions, work.ledger.notes.get("rules", {}), may_stop=True)
+        report.add_audit(audited)
+        _remark(report, lake, work)
+        journal.publish(work, report, audited)
+    else:
+        if (published := journal.log.published) and has_gold:
+            keep_views(lake, published.versions, published.rules, steps)
+            check(published.versions, published.rules, may_stop=False)
+        _remark(report, lake, work)
+    return report
 
 
 def _take(lake: Lake, journal: Journal, arrive: Arrive, steps: Steps, only: Layer | None) -> RunReport:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from retail_lake.audit import replacements
+from retail_lake.audit import replacements, row_checks
 from retail_lake.audit.counts import Ask, FeedCounts, asking
 from retail_lake.config import Feed
 from retail_lake.graph.declared import have_costs
@@ -128,6 +128,7 @@ def findings(
         found.notes += notes
         found.alarms += alarms
     found.notes += _changed_days(ask, with_rows, above_load)
+    found.notes += row_checks.warnings(ask, with_rows, above_load)
     if have_costs(with_rows, work.ledger):
         found.notes += _uncosted(ask, lake.settings.currency)
     found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)

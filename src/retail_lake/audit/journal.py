@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
@@ -64,7 +65,18 @@ class Journal:
             *(UnreadFile(file.path, file.reason, "skipped") for file in taken.skipped),
         ]
         load = self._lake.inbox.next_load() - 1
-        self._keep_standing(replace(standing_of(self._lake.tables.files, self.log), unread=unread, load=load))
+        self.note(unread=unread, load=load)
+
+    @property
+    def standing(self) -> Standing:
+        return standing_of(self._lake.tables.files, self.log)
+
+    def note(self, **standing: Any) -> None:
+        self._keep_standing(replace(self.standing, **standing))
+
+    @property
+    def rows_in_hand(self) -> int:
+        return sum(sum(load.rows.values()) for load in self._begun[0].pending) if self._begun else 0
 
     def begin(self, work: Work, report: RunReport) -> None:
         """From here on the run has work to do, and so any failure has a row."""
@@ -77,7 +89,7 @@ class Journal:
     def _settle_last_failure(self) -> None:
         """A run with nothing to do has no row, which would leave a failure as the last word."""
         if not self._has_row and (failed := [run.run_id for run in self.log.recent(1) if run.error]):
-            self._keep_standing(replace(standing_of(self._lake.tables.files, self.log), settled_run=failed[0]))
+            self.note(settled_run=failed[0])
 
     def _record_killed_run(self) -> None:
         """It may have been killed just after it wrote its own row. When it ended is not known."""
@@ -132,6 +144,7 @@ class Journal:
             own_tables=work.own_tables,
             alarms=report.alarms,
             notes=report.notes,
+            checks=[*map(asdict, report.checks)],
             tally=to_jsonable_python(audited.tally.groups),
         )
         runs.record(self._lake.tables, row)

@@ -64,3 +64,10 @@ REMEDIES = {
     ),
     "missing_product": f"The product code is blank. {_IN_PLACE}",
 }
+
+
+def remedy_for(reason: str) -> str:
+    """Any reason that is not ours is the name of a user's check."""
+    return REMEDIES.get(
+        reason, f"It fails the feed's own check. {_RESEND} If it is right, change the check and rebuild."
+    )

@@ -1,14 +1,16 @@
 """What a run tells its caller."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
 
+from retail_lake.audit.alarm import alarm
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.publication import Audited
 from retail_lake.config import Settings
 from retail_lake.intake import FileNote, Intake, Ledger
 from retail_lake.state.lake import Lake
+from retail_lake.state.results import CheckResult
 
 
 @dataclass
@@ -31,6 +33,7 @@ class RunReport:
     totals: dict[str, FeedCounts] = field(default_factory=dict)
     # Of the files that this run read, the parts that it did not, such as a workbook's sheets.
     unread_parts: list[FileNote] = field(default_factory=list)
+    checks: list[CheckResult] = field(default_factory=list)
 
     @classmethod
     def of_intake(cls, settings: Settings, taken: Intake, timings: dict[str, float]) -> "RunReport":
@@ -54,7 +57,10 @@ def silent_feeds(lake: Lake, last_landed_at: Mapping[str, datetime], first_run_a
     """A feed that has never delivered is timed from the lake's first run."""
     expecting = [(name, feed.expect_every) for name, feed in lake.settings.feeds.items() if feed.expect_every]
     return [
-        f"{name}: no rows have landed since {last:%Y-%m-%d %H:%M:%S} UTC, which is longer than its `expect_every`."
+        alarm(
+            f"{name}: no rows have landed since {last:%Y-%m-%d %H:%M:%S} UTC, which is longer than its `expect_every`.",
+            key=f"The feed {name} was silent",
+        )
         for name, every in expecting
         if (last := last_landed_at.get(name) or lake.created_at or first_run_at) and datetime.now(UTC) - last > every
     ]
@@ -62,8 +68,20 @@ def silent_feeds(lake: Lake, last_landed_at: Mapping[str, datetime], first_run_a
 
 def alarms(report: RunReport, lake: Lake, ledger: Ledger) -> list[str]:
     most = lake.settings.max_reject_share
-    refused = [f"Refused {file.path}: {file.reason}" for file in report.refused_files]
-    refused += [f"Read only part of {file.path}: {file.reason}" for file in report.unread_parts]
+    # A reason may quote a line of the file.
+    refused = [
+        alarm(
+            f"Refused {path}: {reason}",
+            key=f"{path} was refused",
+            layer="bronze",
+            message=f"Refused {path}, so its rows are in no figure.",
+        )
+        for path, reason in map(astuple, report.refused_files)
+    ]
+    refused += [
+        alarm(f"Read only part of {path}: {reason}", message=f"Read only part of {path}.")
+        for path, reason in map(astuple, report.unread_parts)
+    ]
     rejecting = [
         f"{feed}: {counts.failed / counts.landed:.0%} of the new rows were rejected, "
         f"which is more than `max_reject_share` ({most:.0%})."

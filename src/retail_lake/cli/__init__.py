@@ -25,6 +25,7 @@ COMMANDS = {
     "rebuild": "repair",
     "check": "upkeep",
     "maintain": "upkeep",
+    "notify": "notifying",
     "simulate": "simulating",
     "demo": "simulating",
     "live": "simulating",

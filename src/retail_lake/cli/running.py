@@ -10,10 +10,11 @@ from pydantic_core import to_json
 
 from retail_lake import pipeline
 from retail_lake.audit.report import RunReport
+from retail_lake.audit.result_checks import StoppedByCheck
 from retail_lake.cli.interval import Loop, repeat, seconds_in
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
 from retail_lake.cli.output import complain, progress, say, say_json
-from retail_lake.cli.summary import say_report
+from retail_lake.cli.summary import say_checks, say_report
 from retail_lake.config import Settings
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.state.runs import Layer
@@ -23,8 +24,15 @@ NEEDS_ATTENTION = 3
 
 def run_and_report(action: Callable[..., RunReport], settings: Settings, as_json: bool) -> int:
     """Returns the exit status."""
-    with progress() as on_step:
-        report = action(settings, on_step=on_step)
+    try:
+        with progress() as on_step:
+            report = action(settings, on_step=on_step)
+    except StoppedByCheck as stop:
+        if as_json:
+            say_json({"status": "stopped", "checks": stop.results})
+        else:
+            say_checks(stop.results)
+        raise
     if as_json:
         say_json(report)
     else:
@@ -53,9 +61,16 @@ def _run_every(seconds: float, action: Callable[..., RunReport], reread: Callabl
             status = NEEDS_ATTENTION
             complain(f"Skipped a turn. {error}")
             return
-        report = action(settings)
+        try:
+            report = action(settings)
+        except StoppedByCheck as stop:  # A later file may correct it.
+            status, said, is_new = NEEDS_ATTENTION, str(stop), said != str(stop)
+            if is_new:
+                say_checks(() if as_json else stop.results)
+                complain(str(stop))
+            return
         status = NEEDS_ATTENTION if report.alarms else status
-        remarks = (report.refused_files, report.skipped_files)
+        remarks = (report.refused_files, report.skipped_files, report.checks)
         if as_json:
             print(to_json(report, ensure_ascii=True, fallback=str).decode(), flush=True)
         elif report.status != "nothing_new" or remarks != said:
@@ -73,6 +88,9 @@ def run(
     every: Annotated[
         str | None, typer.Option(metavar="TIME", help="Run again at this interval, as 60s or 5m, until Ctrl-C.")
     ] = None,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Publish this once, though that check would stop the run.")
+    ] = None,
     config: Config = None,
     landing: Landing = None,
     lake: Lake = None,
@@ -80,7 +98,10 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Take what is new in landing through bronze, silver and gold, and publish it."""
-    reread, action = partial(settings_from, config, landing, lake, engine), partial(pipeline.run, only=only)
+    if accept and every:
+        raise SettingsError("--accept is for one run, so it cannot go with --every.")
+    reread = partial(settings_from, config, landing, lake, engine)
+    action = partial(pipeline.run, only=only, accept=accept or ())
     if every is None:
         raise typer.Exit(run_and_report(action, reread(), as_json))
     raise typer.Exit(_run_every(seconds_in(every), action, reread, as_json))

@@ -1,18 +1,20 @@
 """A run's report and a lake's status, in words and tables."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
 from retail_lake.audit.counts import FeedCounts
-from retail_lake.audit.remedies import REMEDIES
+from retail_lake.audit.remedies import remedy_for
 from retail_lake.audit.report import RunReport
 from retail_lake.cli.output import say, say_table
 from retail_lake.commands.status import LakeStatus
 from retail_lake.silver.joins import MISSING_PARTNER
+from retail_lake.state.results import CheckResult, StoreGap
 
 MOST_FILES_LISTED = 20
+MOST_GAPS_LISTED = 10
 
 
 def _say_counts(feeds: Mapping[str, FeedCounts]) -> None:
@@ -20,7 +22,7 @@ def _say_counts(feeds: Mapping[str, FeedCounts]) -> None:
     if rows:
         say_table(("Feed", "Landed", "Accepted", "Duplicates", "Rejected"), rows)
     rejects = [
-        (name, reason, rows, REMEDIES[reason])
+        (name, reason, rows, remedy_for(reason))
         for name, counts in feeds.items()
         for reason, rows in counts.reject_reasons.items()
     ]
@@ -55,6 +57,24 @@ def _remarks(counts: FeedCounts) -> list[str]:
     return remarks
 
 
+def say_checks(results: Sequence[CheckResult]) -> None:
+    for one in (one for one in results if one.rows):
+        some = "these rows" if one.rows == len(one.examples) else f"{one.rows:,} rows, such as"
+        say(f"\nThe check `{one.name}` gives {some}:", "yellow")
+        say_table(one.columns, one.examples, grouped=False)
+
+
+def _say_gaps(gaps: Sequence[StoreGap]) -> None:
+    if gaps:
+        say("\nOn these days a store has no sales, or far fewer than usual:", "yellow")
+        rows = [
+            (g.feed, g.store, g.date, g.orders, g.expected_orders, round(g.shortfall)) for g in gaps[:MOST_GAPS_LISTED]
+        ]
+        say_table(("Feed", "Store", "Day", "Orders", "Expected", "Revenue short by"), rows)
+    if more := len(gaps[MOST_GAPS_LISTED:]):
+        say(f"And {more:,} earlier days; the view `pipeline_store_days` has them all.")
+
+
 def say_report(report: RunReport, landing: str) -> None:
     is_judged = any(counts.accepted or counts.duplicates or counts.rejected for counts in report.feeds.values())
     if is_judged:
@@ -64,6 +84,7 @@ def say_report(report: RunReport, landing: str) -> None:
     elif report.totals:
         say("No new rows landed. The lake now holds:\n")
         _say_counts(report.totals)
+    say_checks(report.checks)
     notes = [*report.notes]
     notes += [f"{name}: {remark}" for name, counts in report.feeds.items() for remark in _remarks(counts)]
     notes += [
@@ -112,6 +133,15 @@ def say_status(status: LakeStatus, lake: str) -> None:
             for r in status.recent_runs
         ]
         say_table(("Run", "Command", "Status", "Started (UTC)", "Seconds", "Error"), runs)
+    if status.checks:
+        say()
+        outcomes = [
+            (c.name, c.action, c.rows, "accepted" if c.is_accepted else "failed" if c.rows else "passed")
+            for c in status.checks
+        ]
+        say_table(("Check", "Action", "Rows", "Result"), outcomes)
+    say_checks(status.checks)
+    _say_gaps(status.store_gaps)
     for feed, rows in status.waiting.items():
         say(f"{feed}: {rows:,} more rows have landed and wait for a run.", "yellow")
     for file in status.refused_files:
@@ -134,7 +164,7 @@ def say_rejects(rows: pa.Table, shown: int) -> None:
             groups[feed, reason].append(place)
     for (feed, reason), places in sorted(groups.items()):
         say(f"{feed}: {reason}: {len(places):,}", "bold")
-        say(REMEDIES[reason])
+        say(remedy_for(reason))
         examples = rows.take(places[:shown]).to_pylist()
         say_table(("File", "Line", "Record"), [(r["file"], str(r["line"]), r["record"]) for r in examples])
         for row in examples if reason == MISSING_PARTNER else ():

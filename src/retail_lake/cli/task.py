@@ -6,6 +6,7 @@ lake for the last task, which fails on them as often as it is tried.
 
 import argparse
 import json
+from dataclasses import replace
 from typing import cast, get_args
 
 from retail_lake import pipeline
@@ -48,7 +49,8 @@ def _alarm_files(settings: Settings) -> Folder:
 def _build(settings: Settings, layer: Layer) -> None:
     report = pipeline.run(settings, only=layer, on_step=_say_step)
     _alarm_files(settings).write(f"{layer}.json", json.dumps(report.alarms).encode())
-    say_json(report)
+    # A job's log is no place for a check's rows.
+    say_json(replace(report, checks=[replace(one, examples=[]) for one in report.checks]))
 
 
 def _raise_alarms(settings: Settings) -> None:

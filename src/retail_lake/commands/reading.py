@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from retail_lake.audit.publication import published_reader
 from retail_lake.commands.status import LakeStatus, lake_status
 from retail_lake.kpis.catalogue import Shape
-from retail_lake.kpis.views import checked_own_views, views_for
+from retail_lake.kpis.views import checked_own_views, define_views
 from retail_lake.state.lake import open_lake
 from retail_lake.state.runs import RunLog
 
@@ -29,8 +29,5 @@ def sql(settings: Settings, query: str, *, spark: SparkSession | None = None) ->
     log = RunLog.read(lake.tables)
     reader = published_reader(lake, log)
     run = log.last_published(settings.lake)
-    for name, view in views_for(
-        query, checked_own_views(settings), settings, Shape.of(run.versions, run.rules)
-    ).items():
-        reader.define(name, view)
+    define_views(reader, query, checked_own_views(settings), settings, Shape.of(run.versions, run.rules))
     return reader.query(query)

@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.audit.publication import published_reader
-from retail_lake.audit.remedies import REMEDIES
+from retail_lake.audit.remedies import REMEDIES, remedy_for
 from retail_lake.config import Settings, refuse_unknown
 from retail_lake.intake.inbox.history import current_paths
 from retail_lake.lakehouse.errors import SettingsError
@@ -27,7 +27,11 @@ def rejects(
 
     try:
         refuse_unknown("feed", filter(None, [feed]), settings.feeds)
-        refuse_unknown("reason", filter(None, [reason]), REMEDIES)
+        refuse_unknown(
+            "reason",
+            filter(None, [reason]),
+            [*REMEDIES, *(name for one in settings.feeds.values() for name in one.checks)],
+        )
     except ValueError as error:
         raise SettingsError(str(error)) from None
     lake = open_lake(settings, spark)
@@ -38,7 +42,7 @@ def rejects(
         "ORDER BY feed, source_row",
         {"feed": feed or "", "reason": reason or ""},
     )
-    remedies = [" ".join(REMEDIES[name] for name in reasons) for reasons in rows["reasons"].to_pylist()]
+    remedies = [" ".join(remedy_for(name) for name in reasons) for reasons in rows["reasons"].to_pylist()]
     if waiting := [place for place, reasons in enumerate(rows["reasons"].to_pylist()) if MISSING_PARTNER in reasons]:
         broken, records = _broken_partners(lake, reader), rows["record"].to_pylist()
         for place in waiting:
@@ -63,7 +67,7 @@ def _about_a_partner(partner: str, broken: dict[str, dict[str, Any]]) -> str:
     if MISSING_PARTNER in row["reasons"]:
         remedy = _about_a_partner(json.loads(row["record"])[WAITS_FOR], broken)
     else:
-        remedy = " ".join(REMEDIES[name] for name in row["reasons"])
+        remedy = " ".join(remedy_for(name) for name in row["reasons"])
     where = f"{row['file']}, line {row['line']}"
     return f"Its row of `{table}` ({where}) was rejected as {', '.join(row['reasons'])}. About that row: {remedy}"
 

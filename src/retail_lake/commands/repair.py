@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
+from retail_lake.audit.result_checks import CheckFailed
 from retail_lake.bronze.arrivals import take_arrivals, within
 from retail_lake.bronze.lookup import BronzeRows
 from retail_lake.config import Settings, located
@@ -58,7 +59,9 @@ def withdraw(
     try:
         report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive, Steps(on_step))
     except Exception as error:
-        if isinstance(error, OwnTableFailed) or not any(delivery.rows for delivery in withdrawal.deliveries):
+        if isinstance(error, OwnTableFailed | CheckFailed) or not any(
+            delivery.rows for delivery in withdrawal.deliveries
+        ):
             raise
         # Withdrawn rows are still parsed, for their worth as duplicates, and it may be that which fails.
         report = execute(open_lake(settings, spark), "withdraw", withdrawal.arrive_without_values, Steps(on_step))

@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from retail_lake.audit.counts import FeedCounts, count_rows
 from retail_lake.audit.publication import published_reader
 from retail_lake.audit.report import silent_feeds
-from retail_lake.kpis.catalogue import bronze_feeds
+from retail_lake.audit.store_watch import gaps_in
+from retail_lake.kpis.catalogue import Shape, bronze_feeds
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.state.lake import Lake
+from retail_lake.state.results import CheckResult, StoreGap
 from retail_lake.state.runs import Run, RunLog
 from retail_lake.state.standing import standing_of
 
@@ -32,6 +34,9 @@ class LakeStatus:
     alarms: list[str] = field(default_factory=list)
     skipped_files: list[dict[str, str]] = field(default_factory=list)
     partly_read_files: list[dict[str, str]] = field(default_factory=list)
+    # As the last run to try them found them, which may be one that they stopped.
+    checks: list[CheckResult] = field(default_factory=list)
+    store_gaps: list[StoreGap] = field(default_factory=list)
 
 
 def _last_in_bronze(reader: Reader, feeds: tuple[str, ...]) -> dict[str, datetime]:
@@ -40,9 +45,13 @@ def _last_in_bronze(reader: Reader, feeds: tuple[str, ...]) -> dict[str, datetim
 
 
 def lake_status(lake: Lake) -> LakeStatus:
+    # Imported here so that `sql` does not pay for loading sqlglot.
+    from retail_lake.kpis.runner import Kpis
+
     log, ledger = RunLog.read(lake.tables), lake.inbox.ledger()
     feeds = {name: FeedCounts() for name in lake.settings.feeds}
     tables: dict[str, int] = {}
+    gaps: list[StoreGap] = []
     last_landed_at = dict(ledger.last_landed_at)
     if published := log.published:
         reader = published_reader(lake, log)
@@ -52,6 +61,7 @@ def lake_status(lake: Lake) -> LakeStatus:
         counts = [f"SELECT '{name}' AS name, count(*) AS held FROM {dotted(name)}" for name in published.versions]
         found = {row["name"]: row["held"] for row in reader.rows(" UNION ALL ".join(counts))}
         tables = {name: found[name] for name in published.versions}
+        gaps = gaps_in(Kpis(reader, lake.settings, Shape.of(published.versions, published.rules)))
     unpublished = {feed: rows - feeds.get(feed, FeedCounts()).landed for feed, rows in ledger.rows.items()}
     standing = standing_of(lake.tables.files, log)
     return LakeStatus(
@@ -64,5 +74,7 @@ def lake_status(lake: Lake) -> LakeStatus:
         refused_files=standing.files("refused"),
         skipped_files=standing.files("skipped"),
         partly_read_files=standing.files("partly_read"),
+        checks=standing.checks,
+        store_gaps=gaps,
         alarms=silent_feeds(lake, last_landed_at, log.rows[-1]["started_at"]) if published else [],
     )

@@ -14,6 +14,7 @@ from retail_lake.audit.journal import Journal
 from retail_lake.audit.proofs import gold_against_silver, unaccounted_rows
 from retail_lake.audit.publication import audit, table_names
 from retail_lake.audit.report import RunReport
+from retail_lake.audit.row_checks import require_sound_checks
 from retail_lake.graph.building import build
 from retail_lake.graph.declared import our_tables, tables_of_a_lake
 from retail_lake.graph.own import own_tables, with_own_tables
@@ -64,6 +65,7 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
     It reads each table's newest version, so that it finds changes made from outside. It changes no table.
     """
     lake, steps, own = open_lake(settings, spark), Steps(on_step), own_tables(settings)
+    require_sound_checks(settings.feeds.values())
     RunLog.read(lake.tables).last_published(settings.lake)
     with lake.writing():
         work = with_own_tables(Journal(lake, "check", steps).work(), own)

@@ -2,37 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from retail_lake.config.model import Duration, Model
+from retail_lake.config.model import Duration, WithUrl
 
 if TYPE_CHECKING:
     from retail_lake.config.feed import Feed
 
 
-class Database(Model):
-    """A table to read. The URL holds a password, so the setting only names the environment variable that has it."""
+class Database(WithUrl):
+    """A table to read."""
 
-    url_env: str
     table: str = "products"
     allow_empty: bool = False
     cursor: str | None = None
     # Longer than the hour by which clocks go back.
     look_back: Duration = Field(timedelta(hours=2), ge=timedelta(0), le=timedelta(days=3650))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_url(cls, given: Any) -> Any:
-        # Checked here, since Pydantic's own errors repeat what was given.
-        name = given.get("url_env") if isinstance(given, Mapping) else getattr(given, "url_env", None)
-        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_]\w*", name):
-            raise ValueError("needs `url_env`, the name of an environment variable that holds the URL")
-        return given
 
 
 def check_database(feed: Feed) -> None:

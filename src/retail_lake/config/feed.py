@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
+from retail_lake.config.checks import CheckName, RowCheck
 from retail_lake.config.database import Database, check_database
 from retail_lake.config.kinds import ADDED_COLUMNS, ALL_KINDS, GONE, KINDS, MOVEMENT_TYPES, SHOPS, Kind, KindName
 from retail_lake.config.meanings import meanings, type_of_role
@@ -22,7 +23,7 @@ from retail_lake.notation.times import COUNTS, pattern_rewrites
 
 ONLY_FOR = {
     **dict.fromkeys(("order_columns", "prices_include_tax", "non_product_codes", "anonymous_customers"), SHOPS),
-    "price_from_catalogue": SHOPS,
+    **dict.fromkeys(("price_from_catalogue", "watch_stores"), SHOPS),
     "movement_types": ("inventory",),
     **dict.fromkeys(("key", "types"), ("table",)),
     "changes": ("products",),
@@ -58,6 +59,8 @@ class Feed(Shaping):
     non_product_codes: tuple[str, ...] = ()
     movement_types: Mapping[str, str] = {}
     price_from_catalogue: bool = False
+    checks: Mapping[CheckName, RowCheck] = {}
+    watch_stores: bool = False
     changes: Literal["from_arrival"] | None = None
     orders_from: str = "web"
     database: Database | None = None

@@ -50,3 +50,18 @@ class Model(BaseModel):
         if isinstance(given, Mapping):
             refuse_unknown("setting", given, cls.model_fields)
         return given
+
+
+class WithUrl(Model):
+    """A URL holds a password, so the setting only names the environment variable that has it."""
+
+    url_env: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_url(cls, given: Any) -> Any:
+        # Checked here, since Pydantic's own errors repeat what was given.
+        name = given.get("url_env") if isinstance(given, Mapping) else getattr(given, "url_env", None)
+        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_]\w*", name):
+            raise ValueError("needs `url_env`, the name of an environment variable that holds the URL")
+        return given

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from retail_lake.config.feed import Feed
 from retail_lake.config.kinds import ALL_KINDS, KINDS, KindName
 from retail_lake.config.linking import linked
-from retail_lake.config.model import Currency, Model, refuse_unknown
+from retail_lake.config.model import Currency, Model, WithUrl, refuse_unknown
 from retail_lake.config.preset import with_preset
 from retail_lake.config.rates_format import RatesFormat, with_format_apart
 from retail_lake.lakehouse.errors import SettingsError
@@ -20,7 +20,7 @@ from retail_lake.lakehouse.storage import is_remote
 
 SETTINGS_FILE = "retail-lake.yml"
 # The settings that are paths or URIs.
-PLACES = ("landing", "lake", "fx_rates", "views", "tables")
+PLACES = ("landing", "lake", "fx_rates", "views", "tables", "checks")
 
 
 def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[str, Any]:
@@ -61,6 +61,8 @@ class Settings(Model):
     fx_rates_format: RatesFormat = RatesFormat()
     views: str | None = None
     tables: str | None = None
+    checks: str | None = None
+    notify: WithUrl | None = None
     delivery_promise_days: int = Field(2, ge=0)
     max_reject_share: float = Field(0.25, ge=0, le=1)
     partition_by: Literal["none", "month", "day"] = "none"

@@ -8,9 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from retail_lake.expressions.terms import Step, input_name, joined_key
+from retail_lake.expressions.terms import Step, Type, input_name, joined_key
 
-__all__ = ["Expression", "Step", "compiled", "input_name", "joined_key"]
+__all__ = ["Expression", "Step", "Type", "compiled", "input_name", "joined_key"]
+
+
+# Each column's name and type.
+Types = tuple[tuple[str, Type], ...]
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,12 @@ class Expression:
 
 
 @lru_cache(maxsize=256)
-def compiled(written: str, gives: Literal["value", "condition"]) -> Expression:
-    """Raises ValueError, with what is wrong."""
+def compiled(written: str, gives: Literal["value", "condition"], types: Types | None = None) -> Expression:
+    """Raises ValueError, with what is wrong. With no `types`, any name is a column of text."""
     # Imported here so that settings with no expression do not pay for loading sqlglot.
     from retail_lake.expressions.compiler import Compiler
 
-    compiler = Compiler()
+    compiler = Compiler(None if types is None else dict(types))
     term = compiler.parse(written)
     term = compiler.as_written(term) if gives == "value" else compiler.as_kind(term, "condition")
     return Expression(term.sql, term.fails, compiler.inputs, compiler.steps)

@@ -1,6 +1,8 @@
 """From a parsed expression to terms. Text is read as a number where arithmetic needs one."""
 
 import difflib
+from collections.abc import Mapping
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, ClassVar
 
@@ -13,12 +15,14 @@ from retail_lake.expressions.terms import (
     Kind,
     Step,
     Term,
+    Type,
     calculated,
     chosen,
     input_name,
     joined_key,
     made_of,
     name_for,
+    of_a_typed_column,
 )
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.lakehouse.sql import literal
@@ -33,6 +37,8 @@ ARITHMETIC: dict[type, str] = {
 }
 COMPARISONS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "!=", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}
 MATCHES: dict[type, str] = {exp.Like: "LIKE", exp.ILike: "ILIKE", exp.RegexpLike: "RLIKE"}
+# How many times each takes.
+OF_TIMES = {**dict.fromkeys(("year", "month", "day", "dayofweek", "hour"), 1), "datediff": 2}
 QUOTING = "put text in single quotes, and a column's name in backticks or double quotes if it has spaces"
 
 
@@ -53,8 +59,21 @@ def _constant(node: exp.Expr) -> str | None:
     return node.name if isinstance(node, exp.Literal) else None
 
 
+def _as_a_time(term: Term) -> Term:
+    """Beside a time, a constant takes the same form, in which times compare as text."""
+    if term.is_time or term.kind is None or not term.sql.startswith("'"):
+        if term.kind == "number":
+            raise ValueError("it compares a time with a number; write a time as '2026-01-31' or '2026-01-31 18:00'")
+        return term
+    try:
+        return Term(literal(f"{datetime.fromisoformat(term.sql[1:-1]):%Y-%m-%d %H:%M:%S}"), "text")
+    except ValueError:
+        raise ValueError(f"{term.sql} is no time; write one as '2026-01-31' or '2026-01-31 18:00'") from None
+
+
 class Compiler:
-    def __init__(self) -> None:
+    def __init__(self, types: Mapping[str, Type] | None = None) -> None:
+        self._types = types
         self.inputs: dict[str, str] = {}
         self.steps: dict[str, Step] = {}
 
@@ -90,10 +109,19 @@ class Compiler:
         self.steps[name] = step
         return name
 
+    def _typed(self, column: exp.Column, key: str) -> Term:
+        known = self._types or {}
+        if not (type_ := next((type_ for name, type_ in known.items() if match_key(name) == key), None)):
+            nearest = difflib.get_close_matches(column.name, known, n=1)
+            hint = f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(known)}"
+            raise ValueError(f"unknown column `{column.sql()}`; {hint}")
+        return of_a_typed_column(input_name(key), type_)
+
     def _as(self, kind: Kind, node: exp.Expr) -> Term:
         return self.as_kind(self._term(node), kind)
 
     def _alike(self, terms: list[Term]) -> tuple[Kind, list[Term]]:
+        terms = [*map(_as_a_time, terms)] if any(term.is_time for term in terms) else terms
         kinds = {term.kind for term in terms}
         kind: Kind = "condition" if "condition" in kinds else "number" if "number" in kinds else "text"
         return kind, [self.as_kind(term, kind) for term in terms]
@@ -116,7 +144,7 @@ class Compiler:
             case exp.Column() if not node.db and match_key(node.name):
                 key = joined_key(node.table, node.name) if node.table else match_key(node.name)
                 self.inputs.setdefault(key, node.name)
-                return Term(input_name(key), "text", is_column=True)
+                return Term(input_name(key), "text", is_column=True) if self._types is None else self._typed(node, key)
             case exp.Neg():
                 number = self._as("number", node.this)
                 return made_of(f"(-{number.sql})", "number", number)
@@ -175,7 +203,8 @@ class Compiler:
         raise ValueError(f"`{node.sql()}` is not supported in an expression")
 
     def _is_blank(self, term: Term) -> Term:
-        return made_of(f"({term.sql} = '')" if term.kind == "text" else f"({term.sql} IS NULL)", "condition", term)
+        is_never_null = term.kind == "text" and not term.is_time
+        return made_of(f"({term.sql} = '')" if is_never_null else f"({term.sql} IS NULL)", "condition", term)
 
     def _case(self, tests: list[exp.Expr], values: list[exp.Expr], otherwise: exp.Expr | None) -> Term:
         kind, terms = self._alike([*map(self._term, values), self._term(otherwise) if otherwise else NULL])
@@ -210,6 +239,13 @@ class Compiler:
             return self._case([arguments[0].eq(arguments[1])], [exp.Null()], arguments[0])
         if name == "sum" and len(arguments) == 1:
             return self._sum(self._as("number", arguments[0]))
+        if OF_TIMES.get(name) == len(arguments) and self._types is not None:
+            times = [*map(self._term, arguments)]
+            if not all(term.is_time for term in times):
+                raise ValueError(f"{name} takes only columns that are times")
+            as_ = "TIMESTAMP" if name == "hour" else "DATE"
+            stamps = ", ".join(f"CAST(CAST({term.sql} AS TIMESTAMP) AS {as_})" for term in times)
+            return Term(f"CAST({name}({stamps}) AS {NUMBER})", "number")
         if name not in FUNCTIONS:
             nearest = "".join(f"; did you mean {near}?" for near in difflib.get_close_matches(name, FUNCTIONS, n=1))
             raise ValueError(f"expressions have no function {name} with those arguments{nearest}")

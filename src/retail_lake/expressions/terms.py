@@ -9,6 +9,8 @@ from retail_lake.intake.formats.headers import match_key
 Kind = Literal["text", "number", "condition"]
 # Narrow enough that a product or a quotient is exact on both engines before it is rounded.
 NUMBER = "DECIMAL(18,6)"
+TIME = "yyyy-MM-dd HH:mm:ss"
+Type = Literal["text", "number", "time", "boolean"]
 
 
 def name_for(text: str) -> str:
@@ -45,6 +47,8 @@ class Term:
     fails: str | None = None
     depth: int = 0
     is_column: bool = False
+    # Text in the form of `TIME`, which is null for a blank.
+    is_time: bool = False
 
 
 def any_of(*conditions: str | None) -> str | None:
@@ -61,6 +65,16 @@ def calculated(sql: str, *parts: Term) -> Term:
     value = f"try_cast(round({sql}, 6) AS {NUMBER})"
     is_lost = " AND ".join([*(f"{part.sql} IS NOT NULL" for part in parts), f"{value} IS NULL"])
     return made_of(value, "number", *parts, fails=is_lost)
+
+
+def of_a_typed_column(name: str, type_: Type) -> Term:
+    if type_ == "number":
+        return calculated(name, Term(name, "number"))
+    if type_ == "time":
+        return Term(f"date_format(CAST({name} AS TIMESTAMP), '{TIME}')", "text", is_time=True)
+    if type_ == "boolean":
+        return Term(f"coalesce({name}, false)", "condition")
+    return Term(f"coalesce(CAST({name} AS STRING), '')", "text", is_column=True)
 
 
 def chosen(branches: list[tuple[Term, Term]], otherwise: Term, kind: Kind) -> Term:

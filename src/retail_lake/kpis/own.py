@@ -1,12 +1,14 @@
-"""The user's own views: each .sql file in the `views` folder, checked against empty tables before any is used."""
+"""The user's own queries: each .sql file in `views` and `checks`, tried against empty tables before any is used."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import duckdb
 import sqlglot
+from sqlglot import exp
 
 from retail_lake.config import Feed, Settings
 from retail_lake.graph.declared import gold_tables, our_tables
@@ -16,7 +18,7 @@ from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS, identifier
-from retail_lake.silver.declared import silver_tables
+from retail_lake.silver.declared import table_for
 from retail_lake.state.runs import RUNS
 
 MOST_BYTES = 2**20
@@ -35,15 +37,23 @@ def _columns(settings: Settings) -> Columns:
 
 
 def _with_extras_of(feed: Feed) -> list[str]:
-    [silver] = [table for table in silver_tables([feed]) if table.is_of(feed)]
+    silver = table_for(feed)
     gold = [
         table for table in gold_tables([feed]) if silver.bare_name in {table.restates, table.passes_on} & {*table.reads}
     ]
     return [silver.name, *(table.name for table in gold)]
 
 
-def _wrong(file: Path, problem: str) -> SettingsError:
-    return SettingsError(f"views: {file}: {problem}")
+class _Wrong(Exception):
+    """Its arguments are a file, and what is wrong with it."""
+
+
+@contextmanager
+def _naming(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except _Wrong as wrong:
+        raise SettingsError(": ".join(map(str, (setting, *wrong.args)))) from None
 
 
 def _said(error: Exception) -> str:
@@ -51,23 +61,20 @@ def _said(error: Exception) -> str:
     return " ".join(str(error).split("\n\n")[0].split())
 
 
-def _query_in(file: Path, columns: Columns) -> str:
-    name = file.stem.lower()
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-        raise _wrong(file, "its name becomes the view's, so use only letters, digits and _")
-    if name in VIEWS or name.startswith("bronze_") or any(table.endswith(f"/{name}") for table, _, _ in columns):
-        raise _wrong(file, f"the name `{name}` is taken; choose another")
+def _query_in(file: Path) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", file.stem.lower()):
+        raise _Wrong(file, "it goes by its name, so use only letters, digits and _")
     if file.stat().st_size > MOST_BYTES:
-        raise _wrong(file, f"it is above the limit of {MOST_BYTES // 2**20} MiB")
+        raise _Wrong(file, f"it is above the limit of {MOST_BYTES // 2**20} MiB")
     try:
         text = file.read_text(encoding="utf-8-sig")
         if [found.type for found in duckdb.extract_statements(text)] != [duckdb.StatementType.SELECT]:
-            raise _wrong(file, "it should hold one SELECT, with no CREATE VIEW before it")
+            raise _Wrong(file, "it should hold one SELECT, with no CREATE VIEW before it")
         last = [token for token in sqlglot.tokenize(text, "duckdb") if token.token_type.name != "SEMICOLON"][-1]
     except UnicodeError as error:
-        raise _wrong(file, "save it as UTF-8") from error
+        raise _Wrong(file, "save it as UTF-8") from error
     except (duckdb.Error, sqlglot.errors.SqlglotError) as error:
-        raise _wrong(file, _said(error)) from error
+        raise _Wrong(file, _said(error)) from error
     return text[: last.end + 1]
 
 
@@ -109,12 +116,12 @@ def _as_extras(failures: Mapping[str, str], settings: Settings) -> set[tuple[str
 
 def _files(folder: Path) -> dict[str, Path]:
     if not folder.is_dir():
-        raise SettingsError(f"views: there is no folder {folder}")
+        raise _Wrong(f"there is no folder {folder}")
     found: dict[str, Path] = {}
     for file in sorted(folder.iterdir()):
         is_a_view = file.suffix.lower() == ".sql" and not file.name.startswith((".", "~"))
         if is_a_view and found.setdefault(file.stem.lower(), file) != file:
-            raise _wrong(file, "another file's name differs from it only in case")
+            raise _Wrong(file, "another file's name differs from it only in case")
     return found
 
 
@@ -128,24 +135,49 @@ def _over_own_tables(views: Mapping[str, str], settings: Settings) -> list[str]:
     return found
 
 
-def own_views(folder: Path, settings: Settings) -> dict[str, str]:
-    """Each one's query by name, after those that it selects from. A wrong one is a SettingsError."""
-    found = _files(folder)
-    always = _columns(settings)
-    written = {name: _query_in(file, always) for name, file in found.items()}
+def _names_only_tables(query: str) -> bool:
+    """As against a file, or a function that may read one."""
+    try:
+        tables = sqlglot.parse_one(query, read="duckdb").find_all(exp.Table)
+    except sqlglot.errors.SqlglotError:
+        return False
+    return all(isinstance(table.this, exp.GenerateSeries) or re.fullmatch(r"\w+", table.name) for table in tables)
+
+
+def _in_order(written: dict[str, str], files: Mapping[str, Path], settings: Settings) -> dict[str, str]:
     ours = {view: view_sql(view, settings, Shape()) for view in views_named_in(" ".join(written.values()))}
-    queries = tuple((ours | written).items())
+    queries, always = tuple((ours | written).items()), _columns(settings)
     more: set[tuple[str, str, str]] = set()
     made, failures = _tried(queries, always)
     while extras := _as_extras(failures, settings) - more:
         more |= extras
         made, failures = _tried(queries, (*sorted(more), *always))
     if failures and settings.tables:
-        made = (*made, *_over_own_tables({name: written[name] for name in failures}, settings))
+        untried = {name: written[name] for name in failures if _names_only_tables(written[name])}
+        made = (*made, *_over_own_tables(untried, settings))
         failures = {name: problem for name, problem in failures.items() if name not in made}
     for name, problem in failures.items():
         if not any(table.lower() in written for table in _NO_SUCH_TABLE.findall(problem)):
-            raise _wrong(found[name], problem)
+            raise _Wrong(files[name], problem)
     if failures:
-        raise _wrong(found[min(failures)], f"views cannot select from each other in a circle ({', '.join(failures)})")
+        raise _Wrong(files[min(failures)], f"views cannot select from each other in a circle ({', '.join(failures)})")
     return {name: written[name] for name in made if name in written}
+
+
+def own_views(folder: Path, settings: Settings) -> dict[str, str]:
+    """Each one's query by name, after those that it selects from. A wrong one is a SettingsError."""
+    with _naming("views"):
+        files, taken = _files(folder), {*VIEWS, *(table.partition("/")[2] for table, _, _ in _columns(settings))}
+        for name in (name for name in files if name in taken or name.startswith("bronze_")):
+            raise _Wrong(files[name], f"the name `{name}` is taken; choose another")
+        return _in_order({name: _query_in(file) for name, file in files.items()}, files, settings)
+
+
+def own_checks(folder: Path, settings: Settings, views: Mapping[str, str]) -> dict[str, tuple[Path, str]]:
+    """By name, each one's file and query. It is tried as a view would be, and may select from the user's `views`."""
+    with _naming("checks"):
+        # Under names that no query can mean.
+        files = {f"check {name}": file for name, file in _files(folder).items()}
+        written = {name: _query_in(file) for name, file in files.items()}
+        _in_order({**views, **written}, {**dict.fromkeys(views, folder), **files}, settings)
+        return {name.removeprefix("check "): (files[name], query) for name, query in written.items()}

@@ -6,6 +6,7 @@ from pathlib import Path
 from retail_lake.config import Settings
 from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.lakehouse.graph.loading import OwnTable
+from retail_lake.lakehouse.readers.query import Reader
 
 
 def checked_own_views(settings: Settings) -> dict[str, str]:
@@ -19,6 +20,11 @@ def checked_own_views(settings: Settings) -> dict[str, str]:
 def refuse_views_names(tables: Mapping[str, OwnTable], own_views: Collection[str]) -> None:
     for name in tables.keys() & {*VIEWS, *own_views}:
         raise tables[name].wrong(f"the name `{name}` is taken by a view; choose another")
+
+
+def define_views(reader: Reader, query: str, own: dict[str, str], settings: Settings, shape: Shape) -> None:
+    for name, view in views_for(query, own, settings, shape).items():
+        reader.define(name, view)
 
 
 def views_for(query: str, written: dict[str, str], settings: Settings, shape: Shape) -> dict[str, str]:

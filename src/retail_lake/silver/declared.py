@@ -18,6 +18,10 @@ def silver_tables(feeds: Iterable[Feed] = ()) -> list[SilverTable]:
     return [*ours, *(table_of(feed) for feed in feeds if feed.kind == "table")]
 
 
+def table_for(feed: Feed) -> SilverTable:
+    return next(table for table in silver_tables([feed]) if table.is_of(feed))
+
+
 def of_every_kind() -> list[SilverTable]:
     return [table for table in tables_of("retail_lake.silver") if isinstance(table, SilverTable)]
 

@@ -18,4 +18,5 @@ def date_rules() -> list[Rule]:
 
 def occasion(undated: str = "''") -> str:
     """An entry whose date cannot be read is not the one that has no date."""
-    return f"IF(contains(reasons, '_date'), record, coalesce(CAST(unix_micros(valid_from) AS STRING), {undated}))"
+    start = f"coalesce(CAST(unix_micros(valid_from) AS STRING), {undated})"
+    return f"IF(reasons RLIKE '(invalid|ambiguous)_date', record, {start})"

@@ -8,7 +8,7 @@ from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.silver.invoices import INVOICE
-from retail_lake.silver.records import has_fault
+from retail_lake.silver.records import WARNINGS, has_fault
 from retail_lake.silver.values.layers import read_all, with_sql
 from retail_lake.silver.values.numbers import NO_NUMBER, NUMBER, amounts, rounded
 
@@ -116,7 +116,7 @@ def refunds(lines: DataFrame, extras: Sequence[str] = ()) -> DataFrame:
     ).where("_place = 1 AND _paid > 0")
     back = "least(order_refund, _paid)"
     sold = with_sql(sold, amount=rounded(f"-{_part(back, '_net', '_paid')}"))
-    no_text = ("product_id", "description", "bad_values")
+    no_text = ("product_id", "description", "bad_values", WARNINGS)
     return with_sql(
         sold.withColumns({name: F.lit(None).cast("string") for name in (*no_text, *extras)}),
         # No id that is read has small letters.

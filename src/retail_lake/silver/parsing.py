@@ -7,6 +7,7 @@ from retail_lake.config import Feed
 from retail_lake.config.kinds import ALL_KINDS, GONE, RARE, SIMULATED_FILES
 from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.sql import literal, quoted
+from retail_lake.silver.checks import with_checks
 from retail_lake.silver.extras import carried
 from retail_lake.silver.invoices import order_id_of
 from retail_lake.silver.joins import MISSING_PARTNER, WAITS_FOR, joined, key_in
@@ -17,6 +18,7 @@ from retail_lake.silver.records import (
     KEY,
     PARTNERS,
     TOTAL_ROW,
+    WARNINGS,
     Lookups,
     SilverTable,
 )
@@ -138,7 +140,9 @@ def parsed(
     record = f"CASE WHEN _fault IS NOT NULL THEN _written WHEN {reasons} != '' THEN to_json(named_struct({fields})) END"
     # The values of a broken line may be in the wrong columns, so it claims no time and no money.
     distrusted = {table.occurred_at, "amount", "reporting_amount", "landed_amount"}
-    return table.parse(shaped(by_role, feed, given), feed, lookups, given).selectExpr(
+    rows = table.parse(shaped(by_role, feed, given), feed, lookups, given)
+    return (with_checks(rows, table, feed, extras) if feed.checks else rows).selectExpr(
+        WARNINGS if feed.checks else f"{NO_TEXT} AS {WARNINGS}",
         f"{literal(feed.name)} AS feed",
         *("_file AS file", "_line AS line", "_load_id AS load_id", "_row AS source_row", "_delivery AS delivery"),
         "place",

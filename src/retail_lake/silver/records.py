@@ -14,7 +14,7 @@ from retail_lake.silver.values.exchange import Exchange
 ROW = ("feed", "source_row")
 TOTAL_ROW = "total_row"
 CHANGED_DAY = "_changed_day"
-KEY, PARTNERS = "_key", "_partners"
+KEY, PARTNERS, WARNINGS = "_key", "_partners", "_warnings"
 # Between the parts of a key, and between the keys in `_partners`.
 BETWEEN, BETWEEN_KEYS = literal("\x1f"), literal("\x1e")
 LINEAGE = {
@@ -26,6 +26,7 @@ LINEAGE = {
 }
 # What each table's columns end with.
 OF_ANY_ROW = {
+    WARNINGS: Text("The feed's own checks with `action: warn` that the row fails; null if none."),
     PARTNERS: Text("The keys by which the row was looked up in other tables; null if it was not."),
     "bad_values": Text("The optional columns that could not be read, and are null."),
     **LINEAGE,

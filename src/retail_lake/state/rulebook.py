@@ -33,7 +33,7 @@ _OF_A_KIND = {
 }
 _RESHAPING = (
     *("derive", "order_columns", "exclude", "prices_include_tax", "non_product_codes", "movement_types"),
-    *("anonymous_customers", "key", "join", "price_from_catalogue"),
+    *("anonymous_customers", "key", "join", "price_from_catalogue", "checks"),
 )
 UNSET = "unset"
 A_TABLE = "table."

@@ -30,9 +30,10 @@ JSON_COLUMNS = {
     "alarms": "What the run said needs attention.",
     "notes": "What else the run remarked on.",
     "tally": "All the rows that the run left, counted by feed, outcome and reason.",
+    "checks": "What each of the user's checks of the result found.",
 }
 # The first release recorded none of these.
-LATER_COLUMNS = {"rules": "{}", "own_tables": "{}", "alarms": "[]", "notes": "[]", "tally": "[]"}
+LATER_COLUMNS = {"rules": "{}", "own_tables": "{}", "alarms": "[]", "notes": "[]", "tally": "[]", "checks": "[]"}
 RUNS = Table(
     "ops/runs",
     key=("run_id",),
@@ -75,6 +76,7 @@ class Run:
     alarms: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tally: list[dict[str, Any]] = field(default_factory=list)
+    checks: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

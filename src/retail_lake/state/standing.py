@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeVar, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from retail_lake.lakehouse.storage import Folder
+from retail_lake.state.results import CheckResult
 from retail_lake.state.runs import Layer, RunLog
 
 T = TypeVar("T")
@@ -55,6 +56,10 @@ class Standing:
     settled_run: int | None = None
     # The inbox's last load. One that only follows a moved file starts no run, and still changes what rejects say.
     load: int = 0
+    # As the last run to try them found them, even one with nothing new.
+    checks: list[CheckResult] = field(default_factory=list)
+    # The watched stores' days with a gap that an alarm has named.
+    known_gaps: list[str] = field(default_factory=list)
 
     def files(self, kind: Unread) -> list[dict[str, str]]:
         return [{"path": file.path, "reason": file.reason} for file in self.unread if file.kind == kind]
@@ -70,4 +75,6 @@ def standing_of(files: Folder, log: RunLog) -> Standing:
         return found
     runs = log.recent(len(get_args(Layer)))  # A job makes a run for each layer, and only the first reads landing.
     refused = [file for run in runs if run.through_load == runs[0].through_load for file in run.refused_files]
-    return Standing([*dict.fromkeys(UnreadFile(file["path"], file["reason"], "refused") for file in refused)])
+    unread = dict.fromkeys(UnreadFile(file["path"], file["reason"], "refused") for file in refused)
+    checks = next((run.checks for run in runs if run.checks or run.status == "published"), [])
+    return Standing([*unread], checks=[CheckResult(**result) for result in checks])

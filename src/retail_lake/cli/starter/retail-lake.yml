@@ -10,6 +10,8 @@ tables: tables           # a folder of your own tables, as Python functions
 # catalog: null          # a catalog's name puts the tables there, and leaves only working files under `lake`
 # fx_rates: null         # a file of date,currency,rate; by default fx_rates.csv in landing, if it is there
 # views: null            # a folder in which each .sql file becomes a view
+# checks: null           # a folder in which each .sql file gives rows that should not be there
+# notify: null           # as in {url_env: LAKE_NOTIFY}, the variable that holds Apprise URLs
 # max_reject_share: 0.25 # a run that rejects more of a feed's new rows exits with status 3
 # delivery_promise_days: 2
 
@@ -36,6 +38,8 @@ feeds:
     # zero_price: reject        # or keep, for gifts
     # negative_price: reject    # or discount, for coupons
     # anonymous_customers: []   # ids that mean nobody, as in ["0"]
+    # checks: {}                # your own, as in {too_dear: {when: unit_price > 500}}
+    # watch_stores: false       # true makes a store's missing day an alarm
     # expect_every: null        # such as 6h or 1d: a longer silence gives exit status 3
 
   # A second shop, in landing/shop_de/:

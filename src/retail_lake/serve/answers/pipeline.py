@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from retail_lake.audit.remedies import REMEDIES
+from retail_lake.audit.remedies import remedy_for
+from retail_lake.audit.store_watch import gaps_in
 from retail_lake.bronze import tables as bronze
 from retail_lake.commands.rejects import with_current_files
 from retail_lake.graph.declared import as_rows_flow
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.serve.answers.asking import Asking, Figures, all_rows
 from retail_lake.serve.models.admin import MOST_FILES_LISTED
-from retail_lake.serve.models.requests import Asked, PageOfRejects
+from retail_lake.serve.models.requests import Asked, Limited, PageOfRejects
 from retail_lake.serve.published import Edition
 
 RECENT_RUNS = 8
@@ -29,6 +30,7 @@ NARROWED = {
     "pipeline_freshness": (_OF_FEED, "load_day DESC, feed"),
     "pipeline_rejects": (_OF_FEED, "lines DESC, feed, reason"),
     "pipeline_rows": (_OF_FEED, "bronze DESC, feed"),
+    "pipeline_store_days": (_OF_FEED, "date DESC, feed, store, channel"),
 }
 
 
@@ -48,6 +50,7 @@ def of_the_runs(edition: Edition) -> Figures:
         "last_error": recent[0].error if recent and recent[0].run_id != edition.standing.settled_run else None,
         "unread_files": [vars(file) for file in edition.standing.unread[:MOST_FILES_LISTED]],
         "unread_total": len(edition.standing.unread),
+        "checks": [*map(vars, edition.standing.checks)],
         "runs": [vars(run) for run in recent],
     }
 
@@ -93,7 +96,7 @@ def lineage(asking: Asking, _: Asked) -> Figures:
             {**row, "landing": landed[row["feed"]], "last_loaded_at": last_loaded.get(row["feed"])} for row in feeds
         ],
         "rejects": [
-            {**row, "remedy": REMEDIES.get(row["reason"])}
+            {**row, "remedy": remedy_for(row["reason"])}
             for row in all_rows(kpis, "pipeline_rejects", "lines DESC, feed, reason")
         ],
         "duplicates": all_rows(kpis, "pipeline_duplicates", "lines DESC, feed, reason"),
@@ -116,6 +119,15 @@ def graph(asking: Asking, _: Asked) -> Figures:
             | {"reads": [*filter(tables.get, table.reads)]}
             for name, table in tables.items()
         ]
+    }
+
+
+def store_gaps(asking: Asking, asked: Limited) -> Figures:
+    gaps = gaps_in(asking.kpis)
+    return {
+        "total": len(gaps),
+        "shortfall": sum(gap.shortfall for gap in gaps),
+        "gaps": [*map(vars, gaps[: asked.limit])],
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
 from pydantic import Field
 
@@ -62,6 +63,32 @@ class RunRecord(Model):
     notes: list[str]
 
 
+class CheckFound(Model):
+    name: str
+    action: Literal["alarm", "stop"]
+    rows: int
+    columns: list[str]
+    examples: list[list[str | None]] = Field(description="The first few rows, as text.")
+    is_accepted: bool
+
+
+class StoreGap(Model):
+    feed: str
+    store: str
+    date: date
+    orders: int
+    expected_orders: int
+    shortfall: float
+
+
+class StoreGaps(Answer):
+    """The days on which a store has no sales, or far fewer than usual."""
+
+    total: int = 0
+    shortfall: float = Field(default=0, description="By about how much net revenue is too low.")
+    gaps: Sequence[StoreGap] = Field(default=(), description="The latest.")
+
+
 class Lineage(Answer):
     summary: LineageSummary = LineageSummary()
     feeds: Sequence[FeedLineage] = ()
@@ -69,6 +96,7 @@ class Lineage(Answer):
     duplicates: Sequence[DuplicateReason] = ()
     freshness: Sequence[LoadDay] = Field(default=(), description="The last 30 days that had a load.")
     runs: Sequence[RunRecord] = ()
+    checks: Sequence[CheckFound] = Field(default=(), description="As the last run to try them found them.")
 
 
 class GraphTable(Model):
