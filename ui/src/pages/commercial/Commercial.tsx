@@ -6,12 +6,13 @@ import { count, percent, span, wholePercent } from "../../format";
 import type { Filters } from "../../state/filters";
 import { useMoney } from "../../state/hooks";
 import { Channels, Places, Products } from "./Rankings";
+import { StoreGaps } from "./StoreGaps";
 import { Trend } from "./Trend";
 
 function marginNote({ gross_margin, costed_share }: Summary) {
   if (costed_share === null) return "No sales in these days";
   if (costed_share === 1) return gross_margin === null ? "No net revenue in these days" : undefined;
-  if (gross_margin === null) return "Needs a cost on the sales, or in the catalogue for their day";
+  if (gross_margin === null) return "Needs costs, in the sales or the catalogue";
   return `Over the ${wholePercent(Math.floor(costed_share * 100) / 100)} of lines with a cost`;
 }
 
@@ -62,6 +63,7 @@ export function Commercial({ filters }: { filters: Filters }) {
   return (
     <>
       <Loaded from={summary}>{(now) => <Headlines now={now} />}</Loaded>
+      <StoreGaps filters={filters} />
       <div className="grid">
         <Trend filters={filters} />
         <Channels filters={filters} />

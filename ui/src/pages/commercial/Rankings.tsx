@@ -134,9 +134,7 @@ export function Places({ filters }: Props) {
       </Card>
       <Card title="Stores" note="Net revenue" width={4} csv={["kpi_stores", filters]}>
         <Loaded from={outlets}>
-          {({ stores }) => (
-            <Shares rows={stores} name={(row) => row.name} detail={(row) => channelName(row.channel)} />
-          )}
+          {({ stores }) => <Shares rows={stores} name={(row) => row.name} detail={(row) => channelName(row.channel)} />}
         </Loaded>
       </Card>
     </>

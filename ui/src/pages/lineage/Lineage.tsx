@@ -7,6 +7,7 @@ import { Loaded } from "../../components/States";
 import { count, finePercent, plural } from "../../format";
 import { setParameters, useAddress } from "../../state/address";
 import { Bridge } from "./Bridge";
+import { Checks } from "./Checks";
 import { chosenIn } from "./choice";
 import { Funnel } from "./Funnel";
 import { Graph } from "./Graph";
@@ -52,6 +53,7 @@ function Figures({ found }: { found: Found }) {
       </search>
       <div className="grid">
         <UnreadFiles />
+        <Checks checks={found.checks} />
         <Card
           title="From landing to gold"
           note={`Each figure is counted in its own table; ${ofWhat}`}

@@ -63,7 +63,7 @@ function ToActOn({ stock, filters }: { stock: Inventory; filters: Filters }) {
 
 function turnoverNote({ turnover, days }: Turnover, isValued: boolean) {
   if (turnover !== null) return `Turns of stock in ${plural(days, "day")}`;
-  return isValued ? "No stock was held in these days" : "Needs a cost in the catalogue, or on the sales";
+  return isValued ? "No stock was held in these days" : "Needs costs, in the sales or the catalogue";
 }
 
 function Figures({ stock, filters, turnover }: Props & { stock: Inventory }) {
