@@ -190,4 +190,6 @@ def test_the_graph_has_the_lakes_feeds_and_own_tables_and_traces_one(page, copy,
             "It is made from fact_sales, and read by best_days."
         )
         traced = graph.locator("button:not(.aside)").all_inner_texts()
-        assert " ".join(sorted(traced)) == "best_days bronze_pos bronze_web dim_customer fact_sales sales store_days"
+        assert " ".join(sorted(traced)) == (
+            "best_days bronze_pos bronze_web dim_customer dim_product_history fact_sales products sales store_days"
+        )

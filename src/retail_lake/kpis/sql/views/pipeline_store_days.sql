@@ -33,11 +33,11 @@ comparable AS (
 -- The same weekday, in the eight weeks before and the four after.
 by_weekday AS (
     SELECT *,
-        sum(counts) OVER weeks - counts AS like_days,
-        sum(traded) OVER weeks - traded AS like_days_traded,
-        sum(traded * orders) OVER weeks - traded * orders AS like_orders,
-        sum(traded * others) OVER weeks - traded * others AS like_others,
-        sum(traded * CAST(net_revenue AS DOUBLE)) OVER weeks - traded * CAST(net_revenue AS DOUBLE) AS like_revenue
+        (sum(counts) OVER weeks) - counts AS like_days,
+        (sum(traded) OVER weeks) - traded AS like_days_traded,
+        (sum(traded * orders) OVER weeks) - traded * orders AS like_orders,
+        (sum(traded * others) OVER weeks) - traded * others AS like_others,
+        (sum(traded * CAST(net_revenue AS DOUBLE)) OVER weeks) - traded * CAST(net_revenue AS DOUBLE) AS like_revenue
     FROM comparable
     WINDOW weeks AS (PARTITION BY feed, channel, store, day_of_week ORDER BY date ROWS BETWEEN 8 PRECEDING AND 4 FOLLOWING)
 ),
