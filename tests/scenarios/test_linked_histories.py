@@ -3,6 +3,7 @@
 import pytest
 
 import retail_lake
+from retail_lake import pipeline
 from retail_lake.lakehouse.tables.folder import FolderTables
 from tests.scenarios.linked import FILES, TABLES, Retailer
 from tests.scenarios.test_crashes import crashes_after
@@ -72,3 +73,28 @@ def test_so_it_does_on_spark_and_where_the_engine_does_all_the_searching(request
         spark = request.getfixturevalue("spark") if engine_name == "spark" else None
         retail_lake.run(retailer.shop.settings.model_copy(update={"engine": engine_name}), spark=spark)
     assert_as_a_clean_run(retailer, tmp_path)
+
+
+def test_an_order_that_moves_takes_its_lines_along_and_one_that_moves_back_after_a_crash_does_too(shop, monkeypatch):
+    def order(file, day, buyer):
+        shop.land(f"orders/{file}.csv", f"1,{day},{buyer}", header="id,day,buyer")
+
+    found = "SELECT year(sold_at), customer_id FROM fact_sales FULL JOIN dim_customer USING (customer_key) ORDER BY 1"
+    shop.configure("orders", kind="table", key="id")
+    columns = {"InvoiceDate": "orders.day", "CustomerID": "orders.buyer"}
+    shop.configure("web", join={"orders": {"using": "InvoiceNo"}}, columns=columns)
+    shop.land("web/1.csv", "1,A,1,10", header="InvoiceNo,StockCode,Quantity,UnitPrice")
+    order(1, "2024-01-05", "X")
+    shop.run()
+    order(2, "2025-01-05", "Y")
+    shop.run()
+    assert shop.rows(found) == [(2025, "Y"), (None, "Unknown")]
+
+    order(3, "2026-01-05", "Z")
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "audit", lambda *_, **__: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            shop.run()
+    order(4, "2025-01-05", "Y")
+    shop.run()
+    assert shop.rows(found) == [(2025, "Y"), (None, "Unknown")]
