@@ -47,6 +47,17 @@ def test_tables_are_told_apart_and_joined_only_where_their_values_agree(shop):
     assert shop.rows("SELECT reasons FROM rejects") == [["missing_partner"]]
 
 
+def test_a_place_is_the_orders_own_and_not_that_of_a_table_beyond_it(tmp_path):
+    write(
+        tmp_path,
+        lines="orderID,sku,price,quantity 1,A,1,1",
+        orders="orderID,orderDate,employeeID,shipCity 1,2026-01-05,7,York",
+        employees="employeeID,city 7,Hull",
+    )
+    web = yaml.safe_load(inspect(tmp_path).settings)["feeds"]["web"]
+    assert (web["columns"]["City"], [*web["join"]]) == ("orders.shipCity", ["orders"])
+
+
 def test_a_header_may_name_the_currency_and_rates_are_asked_about(tmp_path):
     write(tmp_path, items="sku,Cost_EUR A,1", fx="day,ccy,rate 01/02/2026,EUR,0.85")
     written = inspect(tmp_path).settings

@@ -94,6 +94,8 @@ class Widened:
         for header in (header for header in link.target.fields if header != link.key):
             is_taken = match_key(header) in (*self.sample.columns, "name", "description", "title")
             is_taken |= is_an_order and bool(_OF_ALL_ITS_LINES.search(header))
+            # The city of an order's clerk is not that of the sale.
+            is_taken |= link.header in self.borrowed and match_key(header) in ("city", "country")
             here, values = f"{link.target.thing} {header}" if is_taken else header, link.target.sample.values(header)
             if match_key(here) not in self.sample.columns:
                 self.sample.fields.append(here)
