@@ -37,7 +37,7 @@ def test_any_table_is_known_by_its_name_and_a_key_that_comes_twice_is_an_alarm(s
         in alarm
     )
     assert shop.rows(
-        'SELECT * EXCLUDE (_key, _partners, bad_values, feed, load_id, source_row) FROM "order" ORDER BY 1'
+        'SELECT * EXCLUDE (_key, _partners, _warnings, bad_values, feed, load_id, source_row) FROM "order" ORDER BY 1'
     ) == [
         ("S1", date(2026, 1, 5), 12, "order/1.csv", 3),
         ("S2", date(2026, 1, 5), 7, "order/1.csv", 4),
