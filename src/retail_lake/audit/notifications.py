@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from filelock import Timeout
-
 from retail_lake.audit.alarm import Alarm, alarm
 from retail_lake.audit.result_checks import StoppedByCheck
 from retail_lake.audit.sending import send
-from retail_lake.lakehouse.errors import LakeError, SettingsError, without_secrets
+from retail_lake.lakehouse.errors import AnotherWriter, LakeError, SettingsError, without_secrets
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Layer
 from retail_lake.state.standing import StateFile
@@ -111,7 +109,7 @@ def tell_of_alarms(lake: Lake, alarms: Sequence[str], only: Layer | None) -> lis
 
 def tell_of_failure(lake: Lake, error: BaseException, only: Layer | None, step: str | None, waiting: int) -> list[str]:
     """An error's own text may quote a row, so the message has only where it arose."""
-    if isinstance(error.__cause__, Timeout):  # Another run is at work, and speaks for itself.
+    if isinstance(error, AnotherWriter):  # Another run is at work, and speaks for itself.
         return []
     key, message = FAILED, f"The run failed{f' in the step `{step}`' if step else ''}, and published nothing."
     if isinstance(error, StoppedByCheck):

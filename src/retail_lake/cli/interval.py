@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from filelock import Timeout
 
 from retail_lake.config import duration
-from retail_lake.lakehouse.errors import LakeError, SettingsError, one_line
+from retail_lake.lakehouse.errors import AnotherWriter, LakeError, SettingsError, one_line
 
 SHORTEST, LONGEST = 0.1, 7 * 24 * 3600
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -79,9 +79,12 @@ def _unless_locked(action: Callable[[], object], tell: Tell) -> None:
     try:
         action()
     except LakeError as error:
-        if not isinstance(error.__cause__, Timeout):
+        if isinstance(error.__cause__, Timeout):
+            tell(f"Skipped a turn, since another command holds {error.__cause__.lock_file}.")
+        elif isinstance(error, AnotherWriter):
+            tell(f"Skipped a turn. {error}")
+        else:
             raise
-        tell(f"Skipped a turn, since another command holds {error.__cause__.lock_file}.")
 
 
 def _take_signals(handler: Callable[..., object] | signal.Handlers) -> None:

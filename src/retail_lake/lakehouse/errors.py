@@ -28,6 +28,10 @@ class SettingsError(LakeError):
     """The settings or the arguments are wrong."""
 
 
+class AnotherWriter(LakeError):
+    """The lake is in another run's hands."""
+
+
 class VersionExpired(LakeError):
     """A version of a table can no longer be read."""
 

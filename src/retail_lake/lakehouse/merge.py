@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from retail_lake.lakehouse.differences import differences, lacking, staged_differences
 from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.scratch import Found, Scratch, Staged
 from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.spark import DataFrame, F
@@ -41,10 +42,12 @@ class Merger:
 
         `part` must have every row whose key is in `wanted`.
         """
+        require_lease(self.tables.files)
         if part is None:
             self.tables.write(table, frame_of(wanted), "overwrite")
             return
         changes = self._changes(table, wanted, part)
+        require_lease(self.tables.files)
         columns = [column for column in changes.columns if column not in ("_change", "_position")]
         if (kinds := changes.distinct("_change")) == {"insert"}:
             self._append(table, changes, columns)

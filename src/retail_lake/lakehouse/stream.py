@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.session import Engine
@@ -36,6 +37,7 @@ def ingest(tables: Tables, table: Table, loads: Loads, engine: Engine = "spark")
     """The table, not the checkpoint, says what has been taken: a lost checkpoint doubles nothing."""
     from pyspark.errors import PySparkException
 
+    require_lease(tables.files)
     name, checkpoint = table.name, tables.files / "_checkpoints" / table.name
     held = rows_held(tables, name, loads)
     if loads.rows.keys() - held.keys() and engine == "spark" and checkpoint.exists():

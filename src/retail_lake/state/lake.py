@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -61,25 +61,26 @@ class Lake:
         if self.settings.catalog:
             require_volume("lake", self.settings.lake)
             require_volume("landing", self.settings.landing)
-        with explaining_refusals(), writing_to(self.tables.files):
-            if not _format(self.tables.files):
-                self._create()
+        files = self.tables.files
+        with explaining_refusals(), ExitStack() as held:
+            try:
+                held.enter_context(writing_to(files))
+                if not _format(files):
+                    made = {"format_version": FORMAT_VERSION, "created_at": datetime.now(UTC).isoformat()}
+                    files.write(FORMAT_FILE, json.dumps(made).encode())
+            except OSError as error:
+                if _format(files):
+                    raise
+                raise LakeError(
+                    f"Cannot make a lake at {self.settings.lake}. Check that its bucket or disk exists, and that you "
+                    f"may write to it. {one_line(error)}"
+                ) from error
             yield
 
     def mark_format(self) -> None:
         """Comes before a run writes anything, so that no earlier release takes the lake for one of its own."""
         if (found := _format(self.tables.files)).get("format_version") != FORMAT_VERSION:
             self.tables.files.write(FORMAT_FILE, json.dumps(found | {"format_version": FORMAT_VERSION}).encode())
-
-    def _create(self) -> None:
-        made = {"format_version": FORMAT_VERSION, "created_at": datetime.now(UTC).isoformat()}
-        try:
-            self.tables.files.write(FORMAT_FILE, json.dumps(made).encode())
-        except OSError as error:
-            raise LakeError(
-                f"Cannot make a lake at {self.settings.lake}. Check that its bucket or disk exists, and that you may "
-                f"write to it. {one_line(error)}"
-            ) from error
 
 
 def _format(files: Folder) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from retail_lake.intake.inbox.manifests import Manifests
 from retail_lake.intake.inbox.parquet import PLACE, inbox_schema, load_of
 from retail_lake.intake.source import Source
 from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.storage import Folder
 
 _MANIFESTS = "_manifests"
@@ -82,10 +83,12 @@ class Inbox:
 
     def commit(self, manifest: Manifest, ledger: Ledger) -> None:
         """`ledger` is the one before this load."""
+        require_lease(self.folder, afresh=True)
         self._manifests.commit(manifest, ledger.load)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        require_lease(self.folder)
         try:
             yield
         except OSError as error:
