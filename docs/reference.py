@@ -9,6 +9,7 @@ from retail_lake.config import load_settings
 from retail_lake.config.kinds import OPTIONAL_KINDS
 from retail_lake.graph.declared import as_rows_flow
 from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.runs import RUNS
 
 PAGE = Path(__file__).with_name("columns.md")
@@ -43,7 +44,7 @@ def section(table: Table) -> Iterator[str]:
 def page() -> str:
     feeds = load_settings(feeds={kind: {"customer_namespace": "web"} for kind in OPTIONAL_KINDS}).feeds
     tables = as_rows_flow(feeds.values(), feeds)
-    described = [bronze.table("<feed>"), *(table for table in tables if table.layer != "bronze"), RUNS]
+    described = [bronze.table("<feed>"), *(table for table in tables if table.layer != "bronze"), RUNS, *OF_CLOSINGS]
     return "\n".join([OPENING, *diagram(tables), *(line for table in described for line in section(table)), ""])
 
 

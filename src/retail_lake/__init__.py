@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 
 if TYPE_CHECKING:
-    from retail_lake.commands.finance import reconcile
+    from retail_lake.commands.erasure import erase
+    from retail_lake.commands.finance import close, reconcile
     from retail_lake.commands.inspection import inspect
     from retail_lake.commands.reading import sql, status
     from retail_lake.commands.rejects import rejects
@@ -22,6 +23,8 @@ __all__ = [
     "Settings",
     "SettingsError",
     "check",
+    "close",
+    "erase",
     "inspect",
     "load_settings",
     "maintain",
@@ -44,7 +47,8 @@ _MODULES = {
     "pipeline": ("run",),
     "lakehouse.graph.declaring": ("table",),
     "commands.rejects": ("rejects",),
-    "commands.finance": ("reconcile",),
+    "commands.erasure": ("erase",),
+    "commands.finance": ("close", "reconcile"),
     "commands.inspection": ("inspect",),
     "commands.reading": ("sql", "status"),
     "commands.repair": ("rebuild", "reload", "replay", "withdraw"),

@@ -12,6 +12,7 @@ from retail_lake.audit.journal import Journal
 from retail_lake.audit.misplaced import with_destinations
 from retail_lake.audit.notifications import tell_of_alarms, tell_of_failure
 from retail_lake.audit.publication import Audited, audit, table_names
+from retail_lake.audit.receipts import finish_erasures, mark_tables
 from retail_lake.audit.report import RunReport, alarms
 from retail_lake.audit.result_checks import result_checks
 from retail_lake.audit.row_checks import require_sound_checks
@@ -32,6 +33,7 @@ from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.spark import SparkSession
 from retail_lake.lakehouse.steps import OnStep, Steps
+from retail_lake.state.erasures import unfinished
 from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.runs import RUNS, Layer, RunLog
 from retail_lake.state.work import Work
@@ -92,9 +94,12 @@ def _run(
 ) -> RunReport:
     report, has_gold = _take(lake, journal, arrive, steps, only), only in (None, "gold")
     work = _plan(lake, journal, own)
+    is_erasing = has_gold and bool(unfinished(work.ledger))
 
     def check(versions: Mapping[str, int], rules: Mapping[str, str], *, may_stop: bool) -> None:
-        if has_gold and checking.is_wanted:
+        if is_erasing and checking.is_wanted:
+            steps.run("checks", partial(checking.run_as_alarms, report, journal, versions, rules))
+        elif has_gold and checking.is_wanted:
             steps.run("checks", partial(checking.run, report, journal, versions, rules, may_stop=may_stop))
         elif has_gold and journal.standing.checks:
             journal.note(checks=[])
@@ -115,6 +120,8 @@ def _run(
             keep_views(lake, published.versions, published.rules, steps)
             check(published.versions, published.rules, may_stop=False)
         _remark(report, lake, work)
+    if is_erasing:
+        report.notes += steps.run("purge", lambda: finish_erasures(lake, RunLog.read(lake.tables)))
     return report
 
 
@@ -126,7 +133,7 @@ def _take(lake: Lake, journal: Journal, arrive: Arrive, steps: Steps, only: Laye
             "their runs have used, or restore its `_inbox` from a backup."
         )
     lake.mark_format()
-    journal.renew_old_versions()
+    journal.catch_up()
     taken = steps.run("intake", lambda: arrive(lake, published is not None))
     if only in (None, "bronze"):
         taken = replace(taken, skipped=with_destinations(taken.skipped, lake.settings))
@@ -161,6 +168,8 @@ def _build(
     if only in (None, "gold"):
         names = table_names(lake.settings, work)
         steps.run("compact", lambda: lake.upkeep.compact_crowded([*names, RUNS.name]))
+        if unfinished(work.ledger):
+            mark_tables(lake, names)
         keep_views(lake, names, work.ledger.notes["rules"], steps)
 
 

@@ -9,6 +9,7 @@ from retail_lake.audit.report import RunReport
 from retail_lake.audit.result_checks import ResultCheck, StoppedByCheck
 from retail_lake.kpis.catalogue import Shape, views_named_in
 from retail_lake.kpis.views import define_views
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import RUNS, SCHEMA
@@ -29,6 +30,15 @@ class Checking:
     def is_wanted(self) -> bool:
         return bool(self.checks or self._watched)
 
+    def run_as_alarms(
+        self, report: RunReport, journal: Journal, versions: Mapping[str, int], rules: Mapping[str, str]
+    ) -> None:
+        """For a run that no check may hold up, not even one that is broken."""
+        try:
+            self.run(report, journal, versions, rules, may_stop=False)
+        except LakeError as error:
+            report.alarms.append(f"The checks could not be run, and hold up no erasure: {error.__cause__ or error}")
+
     def run(
         self,
         report: RunReport,
@@ -38,7 +48,7 @@ class Checking:
         *,
         may_stop: bool,
     ) -> None:
-        """Unless it `may_stop` the run, the tables are published already, and any check is an alarm."""
+        """Unless it `may_stop` the run, any check is an alarm."""
         settings, tables, shape = self.lake.settings, self.lake.tables, Shape.of(versions, rules)
         queries = " ".join(check.query for check in self.checks)
         if views_named_in(" ".join([queries, *self.own_views.values()]), [RUNS.bare_name]) and not tables.exists(

@@ -10,6 +10,7 @@ from retail_lake.graph.declared import have_costs
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
+from retail_lake.state.closings import closed_through, month_after
 from retail_lake.state.lake import Lake
 from retail_lake.state.rulebook import RULES_VERSION
 from retail_lake.state.work import Work
@@ -101,6 +102,24 @@ def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
     )
 
 
+def _moved_months(search: Search, work: Work, version: int, through: str, currency: str) -> Iterator[str]:
+    """Only the files that the two versions do not share are read."""
+    published, month = work.published_versions[SALES], "strftime(sold_at, '%Y-%m')"
+    found = search.rows(
+        f"""SELECT month, feed, sum(worth) AS moved FROM (
+            SELECT {month} AS month, feed, reporting_amount AS worth FROM gained
+            UNION ALL SELECT {month}, feed, -reporting_amount FROM lost
+        ) AS changes WHERE month <= '{through}' GROUP BY month, feed HAVING sum(worth) != 0 ORDER BY month, feed""",
+        gained=Stored(SALES, version, sparing=published),
+        lost=Stored(SALES, published, sparing=version),
+    )
+    for row in found:
+        yield (
+            f"{row['feed']}: {row['month']} is closed, and this run moved its net revenue by {row['moved']:+,.2f} "
+            f"{currency}. That is booked in {month_after(through)}; the view `finance_adjustments` lists the invoices."
+        )
+
+
 def findings(
     lake: Lake,
     work: Work,
@@ -118,6 +137,10 @@ def findings(
     has_past = has_past and bool(work.published_versions)
     if work.is_upgrade and has_past:
         found.notes.append(_restated(lake, work, search, versions[SALES]))
+    if (through := closed_through(work.ledger)) and has_past:
+        found.alarms += _moved_months(search, work, versions[SALES], through, lake.settings.currency)
+    elif through:
+        found.alarms.append("This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that.")
     is_comparable = has_past and not work.is_upgrade
     moved = replacements.newly_moved(
         search, versions[DUPLICATES], work.published_versions[DUPLICATES] if is_comparable else None

@@ -8,12 +8,14 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from retail_lake.audit import signing
 from retail_lake.audit.counts import FeedCounts
 from retail_lake.audit.publication import Audited
 from retail_lake.audit.report import RunReport
 from retail_lake.audit.unforeseen import explain, explained
 from retail_lake.intake import Intake
 from retail_lake.lakehouse.errors import LakeError, is_failure, one_line
+from retail_lake.lakehouse.lease import LeaseLost
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.state import runs
 from retail_lake.state.lake import Lake
@@ -34,8 +36,9 @@ class Journal:
         with explained(lake, steps):
             self.log = RunLog.read(lake.tables)
 
-    def renew_old_versions(self) -> None:
-        self.log = renew_if_due(self._lake.tables, self.log)
+    def catch_up(self) -> None:
+        """Comes before anything is published: renews old versions, and finishes a closing that was cut short."""
+        self.log = signing.finish(self._lake, renew_if_due(self._lake.tables, self.log), self._steps)
 
     def work(self) -> Work:
         """What the inbox holds and no run has published."""
@@ -52,7 +55,7 @@ class Journal:
             yield
             self._settle_last_failure()
         except BaseException as error:
-            if is_failure(error) or isinstance(error, KeyboardInterrupt):
+            if (is_failure(error) or isinstance(error, KeyboardInterrupt)) and not isinstance(error, LeaseLost):
                 self._record_failure(error)
             raise
         files.delete(RUNNING.name)

@@ -15,6 +15,7 @@ from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
+from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import RUNS, RunLog
 from retail_lake.state.work import Work
@@ -37,7 +38,11 @@ class Audited:
 
 def table_names(settings: Settings, work: Work) -> list[str]:
     """Those that a run of this work publishes."""
-    return [*(table.name for table in our_tables(settings.feeds.values(), work.ledger.rows)), *work.own_tables]
+    signed = [table for table in OF_CLOSINGS if table.name in work.published_versions]
+    return [
+        *(table.name for table in (*our_tables(settings.feeds.values(), work.ledger.rows), *signed)),
+        *work.own_tables,
+    ]
 
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work, versions: dict[str, int]) -> None:

@@ -7,19 +7,37 @@ from functools import partial
 
 from retail_lake.bronze import rereading
 from retail_lake.bronze.databases import database_tables
+from retail_lake.bronze.erasure.scrubbing import scrubbers
 from retail_lake.bronze.joined_columns import require_joined_columns
 from retail_lake.bronze.lookup import BronzeRows
-from retail_lake.config import SETTINGS_FILE, rates
+from retail_lake.config import SETTINGS_FILE, Feed, rates
 from retail_lake.config.kinds import SIMULATED_WORLD
 from retail_lake.config.rates import Rates
-from retail_lake.intake import FileNote, Intake, take
+from retail_lake.intake import DatabaseTable, FileNote, Intake, Ledger, Source, take
+from retail_lake.intake.database.deliveries import scrub_copies
 from retail_lake.intake.landing.listing import Landing
 from retail_lake.intake.taking import REVIVED
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.storage import Folder
+from retail_lake.state.erasures import Erased, has_erased, unfinished
 from retail_lake.state.lake import Lake
 from retail_lake.state.rulebook import Request, is_outdated, notes_to_record
 from retail_lake.state.work import Work, feeds_of
+
+
+def _to_read(ledger: Ledger, feeds: list[Feed]) -> tuple[list[Source], list[DatabaseTable]]:
+    """Where customers have been erased, each puts stand-ins in the place of their values as it is read."""
+    scrubbing = scrubbers(feeds, ledger.rows, Erased.of(ledger)) if has_erased(ledger) else {}
+    sources = {feed.name: replace(feed.source, scrub=scrubbing.get(feed.name)) for feed in feeds}
+    return [*sources.values()], [replace(table, source=sources[table.source.name]) for table in database_tables(feeds)]
+
+
+def scrub_database_copies(lake: Lake) -> None:
+    """Comes before a table is compared with its copy, while an erasure is not finished."""
+    if unfinished(ledger := lake.inbox.ledger()):
+        for table in _to_read(ledger, feeds_of(lake.settings, ledger))[1]:
+            if table.source.scrub:
+                scrub_copies(table, lake.inbox)
 
 
 def take_arrivals(
@@ -37,10 +55,11 @@ def take_arrivals(
     rates_path = within(landing, (rates_folder / rates_name).uri)
     ours = [SETTINGS_FILE, rates_path, within(landing, settings.lake)]
     feeds = feeds_of(settings, ledger)
-    sources = [feed.source for feed in feeds]
+    sources, tables = _to_read(ledger, feeds)
+    scrub_database_copies(lake)
     if landing.exists(SIMULATED_WORLD) and "landing" not in ledger.notes:
         lake.inbox.record(notes={"landing": {"simulated": "true"}})
-    tables, archive = database_tables(feeds), BronzeRows(lake).on_lines
+    archive = BronzeRows(lake).on_lines
     listing = partial(Landing, landing, sources, ours)
     require_joined_columns(feeds, ledger, listing)
     if is_upgrading := rereading.is_due(ledger):

@@ -1,4 +1,4 @@
-"""The command that explains net revenue."""
+"""Finance's commands: explaining net revenue, and signing it."""
 
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
-from retail_lake.cli.output import say, say_json, say_table
+from retail_lake.cli.output import progress, say, say_json, say_table
 from retail_lake.commands import finance
 from retail_lake.commands.finance.bridge import USUAL_TOLERANCE, Bridge
+from retail_lake.commands.finance.closing import ClosedMonth
+from retail_lake.lakehouse.errors import SettingsError
 
 STEPS = ("duplicates", "rejected", "excluded", "discounts", "tax", "refunds", "exchange", "unexplained")
 
@@ -38,6 +40,38 @@ def reconcile(
     raise typer.Exit(3 if found.alarms else 0)
 
 
+def close(
+    month: Annotated[str | None, typer.Argument(help="As 2026-02. The months before it close too.")] = None,
+    only_list: Annotated[bool, typer.Option("--list", help="Show the closed months.")] = False,
+    reopen: Annotated[bool, typer.Option("--reopen", help="Open the latest closed month again.")] = False,
+    config: Config = None,
+    landing: Landing = None,
+    lake: Lake = None,
+    engine: Engine = None,
+    as_json: Json = False,
+) -> None:
+    """Sign a month's published figures. What moves them later is booked in the first open month."""
+    if only_list == (month is not None or reopen):
+        raise SettingsError("Give one of a month such as 2026-02, --list and --reopen.")
+    settings = settings_from(config, landing, lake, engine)
+    with progress() as on_step:
+        months = finance.close(settings, month, reopen=reopen, on_step=on_step)
+    if as_json:
+        say_json(months)
+    elif months:
+        _say_closed(months, settings.currency)
+    else:
+        say("No month is closed.", "bold")
+
+
+def _say_closed(months: Sequence[ClosedMonth], currency: str) -> None:
+    say(f"Closed months, in {currency}", "bold")
+    rows = [(m.month, m.run_id, m.closed_at, *map(_pennies, (m.net_revenue, m.booked, m.moved))) for m in months]
+    say_table(("Month", "Run", "Closed, UTC", "Signed", "Booked", "Moved since"), rows)
+    if any(month.moved for month in months):
+        say("What has moved is booked in later months. The view `finance_adjustments` lists the invoices.", "yellow")
+
+
 def _pennies(amount: Decimal) -> Decimal:
     return amount.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0  # Adding zero drops the sign of -0.00.
 
@@ -58,6 +92,9 @@ def _say_bridge(months: Sequence[Bridge], reporting: str) -> None:
 def _say_reconciliation(found: finance.Reconciliation) -> None:
     for _, months in groupby(found.bridge, lambda row: (row.feed, row.currency)):
         _say_bridge(list(months), found.currency)
+    if found.closed:
+        _say_closed(found.closed, found.currency)
+        say()
     if found.comparisons:
         say(f"Against finance, in {found.currency}", "bold")
         rows = [

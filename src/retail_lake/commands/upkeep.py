@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
+from retail_lake.audit import signing
 from retail_lake.audit.counts import count_rows
 from retail_lake.audit.integrity import broken_structure
 from retail_lake.audit.journal import Journal
@@ -28,6 +29,7 @@ from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.upkeep import USUAL_HOURS
+from retail_lake.state.erasures import unfinished
 from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.renewal import renew
 from retail_lake.state.rulebook import notes_to_record
@@ -69,7 +71,7 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
     RunLog.read(lake.tables).last_published(settings.lake)
     with lake.writing():
         work = with_own_tables(Journal(lake, "check", steps).work(), own)
-        if work.is_due or notes_to_record(settings, work.ledger, is_published=True):
+        if work.is_due or unfinished(work.ledger) or notes_to_record(settings, work.ledger, is_published=True):
             raise LakeError(
                 "The lake has rows, settings, rules or own tables that no run has published. "
                 "Run `retail-lake run` first."
@@ -120,6 +122,7 @@ def maintain(
     with lake.writing():
         lake.mark_format()
         journal = Journal(lake, "maintain", steps)
+        journal.log = signing.finish(lake, journal.log, steps)
         work, upkeep, published = journal.work(), lake.upkeep, journal.log.last_published(settings.lake)
         before = lake.tables.versions([*table_names(settings, work), RUNS.name])
         files = {name: upkeep.live_files(name) for name in before}

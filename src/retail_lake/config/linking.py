@@ -13,7 +13,7 @@ from retail_lake.expressions import input_name
 # A table that says nothing of these is written as the feeds that join it are.
 _INHERITED = ("date_order", "decimal", "timezone")
 # The names of our own tables and views.
-_TAKEN = ("sales", "rejects", "duplicates", "runs")
+_TAKEN = ("sales", "rejects", "duplicates", "runs", "month_closings", "signed_invoices")
 _TAKEN_STARTS = ("bronze_", "dim_", "fact_", "kpi_", "pipeline_")
 
 

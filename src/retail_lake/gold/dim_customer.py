@@ -137,6 +137,7 @@ def dim_customer(sales: DataFrame, customers: DataFrame | None = None) -> DataFr
     places = {name: F.expr(f"nullif({name}, '{UNKNOWN}')") for name in ("country", "city")}
     versions = scd2(sales.withColumns(places), ["customer_source", "customer_id"], "sold_at", [*places], nested=True)
     if customers is not None:
+        customers = customers.where(source.isNotNull())  # An erased customer's entry is nobody's.
         listed = customers.select("customer_source", "customer_id").distinct()
         others = versions.join(listed, listed.columns, "left_anti")
         versions = _as_listed(customers).unionByName(others, allowMissingColumns=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from retail_lake.bronze import tables as bronze
+from retail_lake.bronze.erasure.rewriting import rewrite_bronze
 from retail_lake.graph.declared import tables_of_a_lake
 from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.graph.building import Build
@@ -18,6 +19,7 @@ from retail_lake.silver.groups import TouchedGroups
 from retail_lake.silver.judging import Judge
 from retail_lake.silver.touched import Finder
 from retail_lake.silver.values.exchange import Exchange
+from retail_lake.state.erasures import unfinished
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Layer
 from retail_lake.state.work import Work, feeds_of
@@ -49,6 +51,8 @@ def build(
         walk(landed, partial(bronze.update, lake, work, steps), steps.at_a_time)
     if layers == ("bronze",):
         return
+    if "silver" in layers and unfinished(work.ledger):
+        steps.run("erase", partial(rewrite_bronze, lake, work, merger))
     # Gold alone still needs to know what silver's groups were.
     groups = None if work.is_everything else steps.run("find groups", partial(_touched_groups, lake, work, merger))
     judge = Judge(Finder(lake, work, merger.search, groups), run, only_finds="silver" not in layers)

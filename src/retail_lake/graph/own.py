@@ -9,6 +9,7 @@ from pathlib import Path
 from retail_lake.config import Settings, refuse_unknown
 from retail_lake.graph.declared import gold_of_any_lake, our_tables
 from retail_lake.lakehouse.graph.loading import OwnTable, load
+from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.runs import RUNS
 from retail_lake.state.work import Work
 
@@ -31,7 +32,9 @@ def own_tables(settings: Settings) -> dict[str, OwnTable]:
     if not settings.tables:
         return {}
     ours = [table.bare_name for table in our_tables(settings.feeds.values(), settings.feeds)]
-    tables = _by_name(load(Path(settings.tables)), {*ours, *(table.bare_name for table in (*gold_of_any_lake(), RUNS))})
+    tables = _by_name(
+        load(Path(settings.tables)), {*ours, *(table.bare_name for table in (*gold_of_any_lake(), RUNS, *OF_CLOSINGS))}
+    )
     for name, own in tables.items():
         if not own.table.reads:
             raise own.wrong(f"`{name}` reads no table; give it an argument named for one, such as fact_sales")

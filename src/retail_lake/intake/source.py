@@ -1,8 +1,13 @@
 """What a caller tells intake about one kind of file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
+
+import pyarrow as pa
+
+# How a value begins that stands in for one which has been erased.
+ERASED = "~ERASED~"
 
 # What a column holds, which settles how a workbook's numbers and merged cells are read:
 #   text        an id, a time or words
@@ -34,3 +39,5 @@ class Source:
     """The sheets of a workbook to read, as titles or patterns. With none, every visible sheet is."""
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
     """By our name. A column that is left out is read as a rate."""
+    scrub: Callable[[pa.Table], pa.Table] | None = None
+    """Given each block of rows in turn, before it is stored: the same, with stand-ins for what has been erased."""

@@ -11,6 +11,7 @@ from importlib.resources import files
 
 from retail_lake.graph.declared import facts_among, our_tables
 from retail_lake.silver.declared import lines_in
+from retail_lake.state.closings import CLOSINGS
 
 _SQL = files(__package__) / "sql"
 
@@ -72,12 +73,13 @@ def _placed_rows(shape: Shape) -> str:
 
 def _stand_ins(shape: Shape) -> dict[str, str]:
     """For the parts that read a table which the lake lacks."""
-    files = {
-        "gold/dim_product_history": "catalogue_costs",
-        "gold/fact_stock": "stock_lists",
-        "gold/dim_store": "store_names",
+    needs = {
+        "catalogue_costs": "gold/dim_product_history",
+        "stock_lists": "gold/fact_stock",
+        "store_names": "gold/dim_store",
+        **dict.fromkeys(("closed_months", "signed_entries", "open_adjustments"), CLOSINGS.name),
     }
-    return {part: _files()[f"no_{part}"] for table, part in files.items() if table not in shape.tables}
+    return {part: _files()[f"no_{part}"] for part, table in needs.items() if table not in shape.tables}
 
 
 def definitions(shape: Shape) -> dict[str, str]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from retail_lake.config import Settings
     from retail_lake.kpis.catalogue import Shape
     from retail_lake.lakehouse.readers.query import Reader
+    from retail_lake.lakehouse.tables.declaration import Table
+    from retail_lake.lakehouse.tables.store import Tables
 
 # Parts that no filter changes. Each needs all of the history, so a server works them out once for each run.
 SAME_FOR_ANY_FILTER = ("data_span", "customer_history", "product_costs")
@@ -47,6 +49,9 @@ class Kpis:
 
     def rows(self, sql: str, **values: object) -> list[dict[str, Any]]:
         return self.reader.rows(*self._bound(sql, values))
+
+    def append_to(self, tables: Tables, table: Table, sql: str, **values: object) -> None:
+        self.reader.append_to(tables, table, *self._bound(sql, values))
 
     def row(self, name: str) -> dict[str, Any]:
         """The only row of a definition."""

@@ -13,8 +13,8 @@ from retail_lake.state.lake import Lake
 
 
 def _place(view: str) -> str:
-    """The pipeline's metrics read bronze and silver, so they stay out of the schema that analysts are granted."""
-    return f"ops/{view}" if view.startswith("pipeline_") else f"gold/{view}"
+    """Those that read bronze or silver stay out of the schema that analysts are granted."""
+    return f"ops/{view}" if view.startswith(("pipeline_", "finance_adjustments")) else f"gold/{view}"
 
 
 def _opening_comment(sql: str) -> str:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from deltalake import Schema
 
+from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.spark import DataFrame, SparkSession
 from retail_lake.lakehouse.storage import Folder
@@ -112,6 +113,7 @@ class Scratch:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
+        require_lease(self._folder)  # Otherwise what is there may be another writer's.
         self._folder.remove()
         if not failure:  # Otherwise the session may be what failed.
             self._views.close()
@@ -126,10 +128,13 @@ class Scratch:
         frame.write.option("compression", "snappy").parquet(for_engine(frame.sparkSession, folder.uri))
         if not (staged := Staged(frame.sparkSession, folder)).paths:  # An engine may write no file for no rows.
             schema = pa.schema(Schema.from_json(frame.schema.json()).to_arrow())
-            pq.write_table(schema.empty_table(), empty := pa.BufferOutputStream())
-            folder.write("empty.parquet", empty.getvalue().to_pybytes())
-            return Staged(frame.sparkSession, folder)
+            return self.holding(frame.sparkSession, schema.empty_table())
         return staged
+
+    def holding(self, spark: SparkSession, rows: pa.Table) -> Staged:
+        pq.write_table(rows, content := pa.BufferOutputStream())
+        (folder := self.new_folder()).write("0.parquet", content.getvalue().to_pybytes())
+        return Staged(spark, folder)
 
     def view(self, rows: DataFrame) -> str:
         """A name for them in the engine's SQL."""

@@ -15,7 +15,7 @@ from retail_lake.serve.answers.asking import Asking, Figures
 from retail_lake.serve.models.admin import Status
 from retail_lake.serve.models.base import Answer
 from retail_lake.serve.models.customers import CustomerInsights
-from retail_lake.serve.models.lineage import Bridge, Graph, Lineage, RejectedRows, StoreGaps
+from retail_lake.serve.models.lineage import Bridge, ClosedMonths, Graph, Lineage, RejectedRows, StoreGaps
 from retail_lake.serve.models.operations import Inventory, Operations
 from retail_lake.serve.models.requests import Asked, ByPeriod, Filtered, Limited, OfRejects, OfView, PageOfRejects
 from retail_lake.serve.models.sales import CitySales, RevenueTrend, SalesChannel, Summary, TopProducts
@@ -36,6 +36,7 @@ ROUTES: dict[str, Route] = {
     # No filter applies to it, but a client may send the same ones to every KPI route.
     "/api/kpi/lineage-stats": (Filtered, Lineage, pipeline.lineage),
     "/api/bridge": (Asked, Bridge, pipeline.bridge),
+    "/api/closed-months": (Limited, ClosedMonths, pipeline.closed_months),
     "/api/store-gaps": (Limited, StoreGaps, pipeline.store_gaps),
     "/api/graph": (Asked, Graph, pipeline.graph),
     "/api/rejects": (PageOfRejects, RejectedRows, pipeline.rejected_rows),

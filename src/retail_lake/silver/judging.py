@@ -13,11 +13,13 @@ from retail_lake.lakehouse.scratch import Found, Staged
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.silver import mending, orders, outcomes, partners
+from retail_lake.silver.erased import as_nobodys
 from retail_lake.silver.extras import carried, with_own_names
 from retail_lake.silver.identity import verdicts
 from retail_lake.silver.parsing import needs_parsing_for_its_groups, roles_with_values
 from retail_lake.silver.records import SilverTable
 from retail_lake.silver.touched import Finder, Touched
+from retail_lake.state.erasures import has_erased
 from retail_lake.state.work import Work
 
 
@@ -102,6 +104,8 @@ def _with_verdicts(groups: Touched, work: Work, merger: Merger) -> DataFrame:
 
 def _accepted(judged: DataFrame, groups: Touched, work: Work) -> DataFrame:
     rows, present = outcomes.accepted(judged, groups.table, groups.extras), work.ledger.present_columns
+    if has_erased(work.ledger):
+        rows = as_nobodys(rows, groups.table, [*map(carried, groups.extras)])
     if feeds := [
         f.name for f in groups.feeds if orders.needs_settling(f, roles_with_values(f, present.get(f.name, ())))
     ]:

@@ -4,7 +4,6 @@ Once a table has a newer commit, even a VACUUM's, Delta refuses to read a versio
 tables cannot be read in any other way. So old versions are published again as newer ones with the same rows.
 """
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from retail_lake.lakehouse.tables.catalog import CatalogTables
@@ -27,10 +26,7 @@ def renew(tables: CatalogTables, log: RunLog, command: str) -> RunLog:
     """Does nothing while a table has rows that no run has published."""
     if not (published := log.published):
         return log
-    started_at = datetime.now(UTC)
-    versions = tables.renewed(published.versions, since=started_at - DUE_AFTER / 2)
+    versions = tables.renewed(published.versions, since=datetime.now(UTC) - DUE_AFTER / 2)
     if versions is None or versions == published.versions:
         return log
-    row = replace(published, run_id=log.next_id, command=command, versions=versions, counts={}, timings={})
-    runs.record(tables, replace(row, started_at=started_at, finished_at=datetime.now(UTC), alarms=[], notes=[]))
-    return RunLog.read(tables)
+    return runs.publish_again(tables, log, published, command, versions)

@@ -10,6 +10,7 @@ from retail_lake.config.kinds import ADDED_TO_GOLD, OPTIONAL_KINDS
 from retail_lake.config.rates import Rates
 from retail_lake.intake import Ledger
 from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.state.closings import closed_through
 
 # Raise it with any change that gives other tables for the same bronze. A lake that records none has the first.
 RULES_VERSION = 2
@@ -126,6 +127,11 @@ def notes_to_record(
     for key in sorted(changed.keys() & recorded.keys()):
         if key.endswith(".kind"):
             raise SettingsError(f"`{key}` was {recorded[key]} when its rows were loaded. Give the new feed a new name.")
+        if key == "currency" and closed_through(ledger):
+            raise SettingsError(
+                f"`currency` cannot change while months are closed, since they were signed in {recorded[key]}. "
+                "Put it back, or first reopen each with `retail-lake close --reopen`."
+            )
         if is_published and not key.startswith(of_presets):  # Otherwise there are no past results to disagree with.
             requests.add(_needed_after_change(settings, key, recorded[key], changed[key], request))
     notes: Notes = {"rules": rules, "settings": changed, "requests": dict.fromkeys(requests, uuid.uuid4().hex)}

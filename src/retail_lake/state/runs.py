@@ -1,13 +1,14 @@
 """`ops/runs`: a row a run. The row of a successful run is what publishes it."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 import pyarrow as pa
 
 from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.tables.declaration import Long, Table, Text, Timestamp
 from retail_lake.lakehouse.tables.store import Tables
 
@@ -51,7 +52,13 @@ RUNS = Table(
     },
 )
 _ARROW = {"BIGINT": pa.int64(), "VARCHAR": pa.string(), "TIMESTAMP": pa.timestamp("us", "UTC")}
-SCHEMA = pa.schema({name: _ARROW[column.type] for name, column in RUNS.columns.items()})
+
+
+def schema_of(table: Table) -> pa.Schema:
+    return pa.schema({name: _ARROW[column.type] for name, column in table.columns.items()})
+
+
+SCHEMA = schema_of(RUNS)
 
 
 @dataclass(frozen=True)
@@ -124,6 +131,15 @@ def _decoded(row: dict[str, Any]) -> Run:
     return Run(**{name: json.loads(row[name]) if name in JSON_COLUMNS else row[name] for name in SCHEMA.names})
 
 
+def publish_again(tables: Tables, log: RunLog, run: Run, command: str, versions: dict[str, int], *notes: str) -> RunLog:
+    """For versions that have the same rows as the run's, or that it need not audit. Returns the log as it then is."""
+    now = datetime.now(UTC)
+    row = replace(run, run_id=log.next_id, command=command, versions=run.versions | versions, counts={}, timings={})
+    record(tables, replace(row, started_at=now, finished_at=now, alarms=[], notes=[*notes]))
+    return RunLog.read(tables)
+
+
 def record(tables: Tables, run: Run) -> None:
     row = {name: json.dumps(value) if name in JSON_COLUMNS else value for name, value in asdict(run).items()}
+    require_lease(tables.files, afresh=True)
     tables.append_small(RUNS, pa.Table.from_pylist([row], SCHEMA))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from retail_lake.commands.finance.closing import ClosedMonth, close
 from retail_lake.commands.finance.totals import Totals, read_totals
 from retail_lake.commands.reading import sql
 from retail_lake.lakehouse.errors import SettingsError
@@ -59,6 +60,7 @@ class Reconciliation:
     # The months and feeds that have revenue but no total from finance.
     not_compared: list[tuple[date, str]]
     alarms: list[str]
+    closed: list[ClosedMonth] = field(default_factory=list)
 
 
 def _compared(bridge: list[Bridge], totals: Totals, tolerance: Decimal) -> list[Comparison]:
@@ -109,4 +111,6 @@ def reconcile(
         if totals and row.month and row.net_revenue and not totals.keys() & {(row.month, row.feed), (row.month, None)}
     }
     alarms = _alarms(bridge, comparisons, settings.currency)
-    return Reconciliation(settings.currency, bridge, comparisons, sorted(not_compared), alarms)
+    return Reconciliation(
+        settings.currency, bridge, comparisons, sorted(not_compared), alarms, close(settings, spark=spark)
+    )

@@ -1,7 +1,6 @@
 """A sample's lines as a feed would read them, a column at a time. Columns go by their role."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -16,6 +15,7 @@ from retail_lake.config import Feed
 from retail_lake.config.kinds import RARE
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.notation import Unreadable, read_number, read_time
+from retail_lake.notation.ids import as_id
 from retail_lake.notation.numbers import AS_A_FRACTION
 from retail_lake.notation.text import NOTHING, UNKNOWN_WORDS, rewrite
 
@@ -53,9 +53,6 @@ _NAME = r'"(?:[^"]|"")+"|`[^`]+`|\w+'
 _DAY_AND_TIME = re.compile(rf"(?i)concat\(\s*({_NAME})\s*,\s*' '\s*,\s*({_NAME})\s*\)")
 _PERCENT = re.compile(rf"({_NAME})\s*/\s*100")
 _MINUTES = re.compile(r"( \d\d?):([0-5]\d)(?::([0-5]\d))?$")
-_DRESSED_ID = re.compile(r"""^'?(\d+)[.,]00?$|^="(.+)"$|^'(.+)$""")
-
-_GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 @lru_cache(maxsize=MOST_ROWS)
@@ -80,11 +77,6 @@ def time_or_fault(text: str, date_order: str | None, date_format: str | None = N
         return _time_or_fault(text, date_order, date_format, is_till)
     hour = _time_or_fault(f"{text[: found.end(1)]}:00", date_order, None, is_till)
     return hour + timedelta(minutes=int(found[2]), seconds=int(found[3] or 0)) if isinstance(hour, datetime) else hour
-
-
-def as_id(text: str) -> str:
-    undressed = _DRESSED_ID.sub(r"\1\2\3", unicodedata.normalize("NFKC", text)).upper()
-    return undressed.replace(",", "") if _GROUPED_DIGITS.fullmatch(undressed) else undressed
 
 
 def is_percentage(text: str) -> bool:

@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 from pyarrow import fs
@@ -43,15 +44,41 @@ class Notes:
     latest: str | None = None
 
 
+def _notes(held: Any) -> Notes:
+    """From a Parquet file's metadata. The first release wrote none."""
+    return Notes(**json.loads(notes)) if (notes := (held.metadata or {}).get(b"notes")) else Notes(held.schema.names)
+
+
 def _restored(copies: Folder, name: str, file: Path) -> Notes:
     import pyarrow.parquet as pq
 
     if not copies.exists(name):
         raise RefusedFile(f"{copies.uri} has lost its copy of the table; restore {name} from a backup")
     fs.copy_files(copies.path(name), str(file), source_filesystem=copies.filesystem)
-    held = pq.read_metadata(file)
-    # The first release wrote no notes.
-    return Notes(**json.loads(notes)) if (notes := (held.metadata or {}).get(b"notes")) else Notes(held.schema.names)
+    return _notes(pq.read_metadata(file))
+
+
+def scrub_copies(table: DatabaseTable, inbox: Inbox) -> None:
+    """Erases in the copies what a fetch now would, so that the two still compare equal."""
+    import pyarrow.parquet as pq
+
+    assert table.source.scrub, "nothing has been erased"
+    copies, draft = inbox.table_copies(table.source.name), "draft"
+    for name in copies.files():
+        path, beside = copies.path(name), copies.path(draft)
+        if not name.endswith(".parquet"):
+            continue
+        try:
+            held = pq.ParquetFile(path, filesystem=copies.filesystem)
+        except pa.ArrowInvalid:  # A kill tore it before its delivery was committed.
+            copies.delete(name)
+            continue
+        schema, columns = held.schema_arrow.with_metadata(held.metadata.metadata or {}), _notes(held.metadata).columns
+        with held, pq.ParquetWriter(beside, schema, filesystem=copies.filesystem) as writer:
+            for batch in held.iter_batches():
+                rows = table.source.scrub(pa.Table.from_batches([batch]).rename_columns([*columns]))
+                writer.write_table(rows.rename_columns(schema.names).cast(schema))
+        copies.filesystem.move(beside, path)
 
 
 def _fetch(

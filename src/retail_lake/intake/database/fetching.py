@@ -76,13 +76,12 @@ class Fetcher:
     def fetch(self, file: Path, since: datetime | None = None) -> None:
         import pyarrow.parquet as pq
 
-        names, theirs = [*self.columns], [*self.columns.values()]
+        source, names, theirs = self._table.source, [*self.columns], [*self.columns.values()]
         schema, changed = (
             pa.schema(dict.fromkeys(names, pa.string())),
             (self.cursor, since) if self.cursor and since else None,
         )
         with pq.ParquetWriter(file, schema) as writer:
             for batch in database.batches(self._connection, self._table.name, theirs, limits.CURSOR_ROWS, changed):
-                writer.write_batch(
-                    pa.record_batch([*map(partial(_column, self._table.source), names, theirs, batch)], schema=schema)
-                )
+                rows = pa.table([*map(partial(_column, source), names, theirs, batch)], schema=schema)
+                writer.write_table(source.scrub(rows) if source.scrub else rows)

@@ -107,4 +107,5 @@ class Load(ExitStack):
             "_raw": arrays.sparse_strings(rows.raw, length),
         }
         schema = inbox_schema(file.source, extras.values())
-        return pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema)
+        table = pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema)
+        return file.source.scrub(table) if file.source.scrub else table

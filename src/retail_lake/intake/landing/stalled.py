@@ -20,6 +20,7 @@ from retail_lake.intake.inbox.ledger import Bookmark, Delivery, Ledger
 from retail_lake.intake.landing.landed import Landed, is_among
 from retail_lake.intake.landing.listing import Landing, LandingFile
 from retail_lake.intake.refusal import RefusedFile
+from retail_lake.intake.source import ERASED
 
 # A file is compared with this many of the newest files that have its name, at first by this many bytes.
 _NAMESAKES = 8
@@ -132,6 +133,8 @@ class StalledCopies:
             if name not in landed.column_names or landed[name].null_count == len(landed):
                 continue  # It was not kept at the time.
             now, then = composed(rows.values[position]), composed(landed[name].combine_chunks().cast(pa.string()))
+            if file.source.scrub:  # What has been erased could have been anything.
+                now = _as_erased(now, then)
             if is_cut and position == last:
                 if not is_hashed and not _decomposed(then[-1]).startswith(_decomposed(now[-1])):
                     return False
@@ -144,6 +147,12 @@ class StalledCopies:
         stored = self._ledger.extra_names.get(file.source.name, {})
         extras = [(stored.get(match_key(name), ""), position) for name, position in rows.header.extras.items()]
         return [*rows.header.columns.items(), *extras]
+
+
+def _as_erased(now: pa.Array, then: pa.Array) -> pa.Array:
+    import pyarrow.compute as pc
+
+    return pc.if_else(pc.fill_null(pc.starts_with(then, ERASED), False), then, now)
 
 
 def _decomposed(value: pa.Scalar) -> str:

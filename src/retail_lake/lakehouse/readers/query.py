@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from retail_lake.lakehouse.tables.declaration import Table
+    from retail_lake.lakehouse.tables.store import Tables
+
 
 class Reader(ABC):
     @abstractmethod
@@ -25,6 +28,10 @@ class Reader(ABC):
     @abstractmethod
     def holding(self, name: str, sql: str, parameters: Mapping[str, Any] | None = None) -> Reader:
         """A reader that also has a query's result as a table, worked out only once where the engine allows."""
+
+    def append_to(self, tables: Tables, table: Table, sql: str, parameters: Mapping[str, Any] | None = None) -> None:
+        """Adds a query's rows to a table, in one commit."""
+        tables.append_small(table, self.query(sql, parameters))
 
     def nearby(self, names: Collection[str]) -> Reader:
         """For many queries on those tables, which must be small: a copy of them, if they are far away."""

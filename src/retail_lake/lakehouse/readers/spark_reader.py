@@ -18,7 +18,7 @@ from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.access import refusal
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
-from retail_lake.lakehouse.tables.declaration import bare_name, dotted
+from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
 
@@ -90,6 +90,10 @@ class SparkReader(Reader):
             raise LakeError(refusal(error) or str(error).strip().splitlines()[0]) from error
         fields = [f.with_type(pa.timestamp("us")) if pa.types.is_timestamp(f.type) else f for f in result.schema]
         return result.cast(pa.schema(fields))
+
+    def append_to(self, tables: Tables, table: Table, sql: str, parameters: Mapping[str, Any] | None = None) -> None:
+        with naming_expiry():
+            tables.write(table, tables.spark.sql(for_spark(sql, self._relations, parameters)), "append")
 
     def nearby(self, names: Collection[str]) -> Reader:
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:

@@ -140,6 +140,12 @@ class FolderTables(Tables):
         columns = [rows[column].to_pylist() for column in rows.column_names]
         return [dict(zip(rows.column_names, values, strict=True)) for values in zip(*columns, strict=True)]
 
+    def replace_small(self, table: Table, rows: pa.Table) -> None:
+        from deltalake import write_deltalake
+
+        uri, options = for_deltalake(self.uri(table.name))
+        write_deltalake(uri, rows, mode="overwrite", schema_mode="overwrite", storage_options=options)
+
     def append_small(self, table: Table, rows: pa.Table) -> None:
         from deltalake import write_deltalake
 

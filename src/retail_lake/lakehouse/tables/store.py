@@ -129,5 +129,8 @@ class Tables(ABC):
         query = f"SELECT * FROM {{table}} WHERE {where}".replace("{table}", self.sql_name(name))
         return list(self.spark.sql(query).toArrow().to_pylist()) if self.exists(name) else []
 
+    def replace_small(self, table: Table, rows: pa.Table) -> None:
+        self.write(table, self.spark.createDataFrame(rows), "overwrite")
+
     def append_small(self, table: Table, rows: pa.Table) -> None:
         self.write(table, self.spark.createDataFrame(rows), "append")

@@ -8,10 +8,11 @@ from retail_lake.bronze import tables as bronze
 from retail_lake.commands.rejects import with_current_files
 from retail_lake.graph.declared import as_rows_flow
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.serve.answers.asking import Asking, Figures, all_rows
+from retail_lake.serve.answers.asking import Asking, Figures, all_rows, first_rows
 from retail_lake.serve.models.admin import MOST_FILES_LISTED
 from retail_lake.serve.models.requests import Asked, Limited, PageOfRejects
 from retail_lake.serve.published import Edition
+from retail_lake.state.closings import CLOSINGS
 
 RECENT_RUNS = 8
 FRESHNESS_DAYS = 30
@@ -133,6 +134,16 @@ def store_gaps(asking: Asking, asked: Limited) -> Figures:
 
 def bridge(asking: Asking, _: Asked) -> Figures:
     return {"rows": all_rows(asking.kpis, "pipeline_bridge", "month NULLS LAST, feed, currency")}
+
+
+def closed_months(asking: Asking, asked: Limited) -> Figures:
+    if CLOSINGS.name not in asking.kpis.shape.tables:
+        return {}
+    order = "booked_in DESC, abs(adjustment) DESC, month, feed, invoice_id"
+    return {
+        "months": all_rows(asking.kpis, "closed_figures", "month DESC"),
+        "adjustments": first_rows(asking.kpis, "finance_adjustments", order, asked.limit),
+    }
 
 
 def rejected_rows(asking: Asking, asked: PageOfRejects) -> Figures:

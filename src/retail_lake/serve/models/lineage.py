@@ -133,6 +133,32 @@ class Bridge(Answer):
     rows: Sequence[BridgeRow] = ()
 
 
+class ClosedMonth(Model):
+    month: str
+    run_id: int | None = Field(description="Null for a month before the first that was signed.")
+    closed_at: Instant | None
+    net_revenue: float = Field(description="Its own, as it was signed.")
+    booked: float
+    moved: float = Field(description="By how much its own net revenue has changed since.")
+
+
+class Adjustment(Model):
+    month: str
+    feed: str
+    invoice_id: str
+    before: float
+    after: float
+    booked_in: str
+    cause: Literal["file", "withdrawal", "rate", "restated"]
+    source: str | None
+
+
+class ClosedMonths(Answer):
+    currency: str
+    months: Sequence[ClosedMonth] = ()
+    adjustments: Sequence[Adjustment] = Field(default=(), description="The latest, and of those the largest.")
+
+
 class RejectedRow(Model):
     feed: str
     file: str

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from retail_lake.lakehouse.sql import literal
+from retail_lake.notation.ids import UNDRESSING
 from retail_lake.notation.text import CELL_ERRORS, FULL_WIDTH, NARROW, NOTHING, SPACES
 from retail_lake.silver.values.layers import Reading, rewritten
 
@@ -30,16 +31,8 @@ def says_nothing(value: str, words: Iterable[str] = NOTHING) -> str:
 
 
 def identifier(value: str) -> str:
-    """Upper case with leading zeros kept, and null for a spreadsheet's error.
-
-    It loses what spreadsheets add: `17850.0`, `17,850`, `'017850` and `="017850"`.
-    """
-    gap = "[,\u00a0\u202f]"
-    undressed = rewritten(
-        narrowed(value),
-        (r"""^(?:'?([0-9]+)[.,]00?|="(.+)"|'(.+))$""", "$1$2$3"),
-        (rf"^([1-9][0-9]{{0,2}}){gap}([0-9]{{3}})(?:{gap}([0-9]{{3}}))?(?:{gap}([0-9]{{3}}))?(?:[.]00?)?$", "$1$2$3$4"),
-    )
+    """Upper case with leading zeros kept, without what spreadsheets add, and null for a spreadsheet's error."""
+    undressed = rewritten(narrowed(value), *UNDRESSING)
     may_be_dressed = literal(f"^(?:[0-9]+[^0-9A-Za-z]|[='])|{_IS_FULL_WIDTH}")
     return f"""upper(CASE
         WHEN {value} IN {listed(["", *CELL_ERRORS])} THEN NULL

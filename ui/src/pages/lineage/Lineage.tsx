@@ -8,6 +8,7 @@ import { count, finePercent, plural } from "../../format";
 import { setParameters, useAddress } from "../../state/address";
 import { Bridge } from "./Bridge";
 import { Checks } from "./Checks";
+import { ClosedMonths } from "./ClosedMonths";
 import { chosenIn } from "./choice";
 import { Funnel } from "./Funnel";
 import { Graph } from "./Graph";
@@ -66,6 +67,7 @@ function Figures({ found }: { found: Found }) {
           <Feeds feeds={found.feeds} />
         </Card>
         <Bridge feed={feed} month={month} />
+        <ClosedMonths />
         <Card
           title="Why rows were rejected"
           note={`A row may have several reasons. Choose one to see its rows; ${ofWhat}`}

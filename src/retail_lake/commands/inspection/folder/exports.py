@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from retail_lake.commands.inspection.advice import Advice
-from retail_lake.commands.inspection.lines import as_id
 from retail_lake.commands.inspection.names import KNOWN_NAMES, is_like_an_id
 from retail_lake.commands.inspection.sample import MOST_ROWS, Sample, read_header, read_sample
 from retail_lake.config import SETTINGS_FILE
@@ -18,6 +17,7 @@ from retail_lake.intake.landing.globs import matches
 from retail_lake.intake.landing.listing import Landing
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.storage import Folder
+from retail_lake.notation.ids import as_id
 
 MOST_FILES, MOST_TABLES = 5_000, 50
 # A column that is named as the table's id is its key, even if a few of its values come twice.

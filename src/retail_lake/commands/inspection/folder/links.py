@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from retail_lake.commands.inspection.advice import Advice
 from retail_lake.commands.inspection.folder.exports import Export
-from retail_lake.commands.inspection.lines import as_id
 from retail_lake.commands.inspection.matching import as_name
 from retail_lake.commands.inspection.names import OTHER_NAMES, is_like_an_id, named
 from retail_lake.commands.inspection.sample import Sample
 from retail_lake.intake.formats.headers import match_key
+from retail_lake.notation.ids import as_id
 
 # With fewer of its values than this in the other table, a column only has the same name.
 SHARE_OF_A_LINK = 0.5
