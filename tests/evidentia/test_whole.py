@@ -167,6 +167,9 @@ def test_the_report_filters_and_keeps_text_as_text(lake, postgres, tmp_path):
             page.on(event, lambda what: events.append(getattr(what, "url", what)))
         page.goto((tmp_path / "page.html").as_uri())
         assert page.locator("#made-up").is_visible()
+        page.set_viewport_size({"width": 390, "height": 800})
+        is_cut = "all => all.some(one => one.scrollWidth > one.clientWidth)"
+        assert not page.locator("html, #rows td, .stack span, #histogram div").evaluate_all(is_cut)
         for chosen in ("", "vitamin d", HOSTILE):
             page.get_by_label("Intervention").select_option(chosen)
             papers, pairs, *_, confidences = zip(*[c for c in wanted if chosen in ("", c[1][0])], strict=True)

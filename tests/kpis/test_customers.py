@@ -68,11 +68,18 @@ def test_rfm_scores_ties_alike(pick):
     ]
 
 
+def test_a_filter_picks_customers_and_leaves_their_scores_alone(pick):
+    everyone = pick("*", "kpi_rfm")
+    assert pick("*", "kpi_rfm", country="France") == everyone[:1]
+    assert pick("*", "kpi_rfm", first_day=date(2024, 3, 1)) == everyone[:2]
+
+
 def test_every_mix_of_scores_has_its_segment(kpis):
     everyone = """
         SELECT r * 10 + f AS person_key, 20240300 + r AS last_key, f AS orders, f AS net_revenue
         FROM range(1, 6) AS recency(r), range(1, 6) AS frequency(f)"""
-    scores = with_rows(kpis, "customer_totals", everyone).rows("SELECT * FROM customer_scores ORDER BY person_key")
+    kpis = with_rows(with_rows(kpis, "customer_totals", everyone), "whole_customers", everyone)
+    scores = kpis.rows("SELECT * FROM customer_scores ORDER BY person_key")
     assert [row["recency"] * 10 + row["spend"] for row in scores] == [row["person_key"] for row in scores]
     assert [row["segment"] for row in scores] == [
         *(["Lapsed"] * 2 + ["At risk"] * 3) * 2,

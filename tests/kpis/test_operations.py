@@ -45,6 +45,16 @@ def test_the_last_30_days_include_the_last(pick):
     assert pick("sold_in_30_days", "kpi_stock_cover WHERE product_id = 'A'", last_day=date(2024, 3, 6)) == [(0,)]
 
 
+def test_cover_after_the_last_sale_goes_by_the_last_days_that_have_sales(pick):
+    later = {"first_day": date(2024, 4, 1), "last_day": date(2024, 4, 30)}
+    assert pick("days_of_cover, status", "kpi_stock_cover", **later) == pick("days_of_cover, status", "kpi_stock_cover")
+
+
+def test_an_overdue_parcel_is_late_and_counts_against_the_promise(pick):
+    assert pick("*", "kpi_promises_kept") == [(None, 2, 2 / 4), ("France", 1, 0), ("United Kingdom", 1, 2 / 3)]
+    assert pick("invoice_id, days_taken, is_delivered", "kpi_late_shipments") == [("103", 8, False), ("102", 6, True)]
+
+
 def test_turnover_is_over_the_mean_of_each_days_closing_stock(pick):
     # A closes at 10 for five days, 6 for three and 5 for two. D closes at 3 for one day and -2 for nine.
     assert pick("product_id, cost_of_goods_sold, average_stock_value, turnover", "kpi_stock_cover", **MARCH) == [

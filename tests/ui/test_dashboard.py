@@ -57,7 +57,7 @@ def test_filters_live_in_the_address_and_reach_the_csv(page, url):
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV: Cities").click()
-    assert download.value.path().read_text().splitlines()[1:] == ["Paris,France,20.0000,1.0,1"]
+    assert download.value.path().read_text("utf-8-sig").splitlines()[1:] == ["Paris,France,20.0000,1.0,1"]
 
     page.go_back()
     expect_figure(page, "Net revenue", "£45")
@@ -90,11 +90,11 @@ def test_the_keyboard_reaches_pages_and_the_theme_which_is_remembered(page, url)
 
 
 def test_no_page_is_wider_than_a_phone(page, url):
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size({"width": 320, "height": 740})
     page.goto(f"{url}/?range=all")
     for title in ("Commercial", "Operations", "Customer", "Lineage"):
         turn_to(page, title)
-        assert page.evaluate("() => document.documentElement.scrollWidth") == 360, title
+        assert page.evaluate("() => document.documentElement.scrollWidth") == 320, title
 
 
 def test_sync_fills_an_empty_lake_and_a_later_run_shows_by_itself(page, shop):
@@ -122,7 +122,7 @@ def test_sync_fills_an_empty_lake_and_a_later_run_shows_by_itself(page, shop):
 def test_errors_are_shown_as_errors(page, corner, complaints):
     with serving(corner.settings, port=0) as server:
         page.goto(f"{server.url}/?from=2024-03-02&to=2024-03-01")
-        expect(card(page, "Top products").get_by_role("alert")).to_contain_text("`to` is before `from`")
+        expect(page.get_by_role("alert")).to_have_text("From is after To.")
         page.get_by_role("button", name="Reset").click()
         expect_figure(page, "Net revenue", "£53")
     expect(page.get_by_text("These figures may be out of date")).to_be_visible()

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { ApiError } from "./api/client";
 import { StatusContext, useStatus, useStatusQuery } from "./api/figures";
 import { useSync } from "./api/sync";
+import { Definitions } from "./components/Definitions";
 import { FilterBar } from "./components/FilterBar";
 import { Header } from "./components/Header";
 import { Remedy } from "./components/Remedy";
@@ -12,7 +13,7 @@ import { day, plural } from "./format";
 import { pageAt } from "./pages";
 import { UnreadFiles } from "./pages/lineage/Unread";
 import { follow, useAddress } from "./state/address";
-import { choiceIn } from "./state/filters";
+import { choiceIn, problemWith } from "./state/filters";
 
 export function App() {
   const { data, error, refetch } = useStatusQuery();
@@ -83,8 +84,11 @@ function Dashboard({ lost }: { lost: Error | null }) {
           <>
             <Boundary>{!page.isUnfiltered && <FilterBar choice={choice} />}</Boundary>
             <Boundary>
-              <page.Body filters={choice.filters} />
+              {(page.isUnfiltered || !problemWith(choice.filters.from, choice.filters.to)) && (
+                <page.Body filters={choice.filters} />
+              )}
             </Boundary>
+            {page.definitions && <Definitions terms={page.definitions} />}
           </>
         )}
       </main>

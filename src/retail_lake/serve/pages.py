@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from fastapi.exception_handlers import http_exception_handler
+from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 
 BUNDLE = Path(__file__).with_name("static")
-PAGES = ("/", "/operations", "/customers", "/lineage")
+PAGES = ("/", "/commercial", "/operations", "/customer", "/customers", "/lineage")
 
 NO_BUNDLE = """<!doctype html>
 <html lang="en">
@@ -27,8 +29,17 @@ NO_BUNDLE = """<!doctype html>
 def add_pages(app: FastAPI) -> None:
     index = BUNDLE / "index.html"
 
+    def with_status(status: int) -> Response:
+        return FileResponse(index, status) if index.exists() else HTMLResponse(NO_BUNDLE, status)
+
     def page() -> Response:
-        return FileResponse(index) if index.exists() else HTMLResponse(NO_BUNDLE)
+        return with_status(200)
+
+    @app.exception_handler(404)
+    async def not_found(request: Request, error: HTTPException) -> Response:
+        """A person gets the dashboard, which says that there is no such page."""
+        is_a_person = "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api/")
+        return with_status(404) if is_a_person else await http_exception_handler(request, error)
 
     for path in PAGES:
         app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
@@ -10,8 +11,8 @@ from retail_lake.commands.export import write_csv
 from retail_lake.commands.rejects import with_current_files
 from retail_lake.kpis import VIEWS
 from retail_lake.kpis.catalogue import Shape, definitions
-from retail_lake.serve.answers import business, pipeline
-from retail_lake.serve.answers.asking import Asking, Figures
+from retail_lake.serve.answers import business, downloads, pipeline
+from retail_lake.serve.answers.asking import Asking, Figures, totals_of
 from retail_lake.serve.models.admin import Status
 from retail_lake.serve.models.base import Answer
 from retail_lake.serve.models.customers import CustomerInsights
@@ -55,6 +56,7 @@ def _add_json_route(router: APIRouter, published: Published, path: str, route: R
 
         def work_out() -> bytes:
             found = figures(Asking(edition, edition.kpis.where(asked.filters)), asked) if edition.kpis else {}
+            found |= totals_of(found)
             # An answer repeats any parameter that it has a field for.
             return model.model_validate(dict(asked) | pipeline.of_the_runs(edition) | found).model_dump_json().encode()
 
@@ -76,7 +78,8 @@ def reading_routes(published: Published) -> APIRouter:
             raise HTTPException(404, "No run has been published yet. Sync, or run `retail-lake run`.")
         text, rows = io.StringIO(newline=""), kpis.where(asked.filters).query(sql, **values)
         write_csv(with_current_files(published.current().lake, rows) if name == "rejects" else rows, text)
-        return CsvResponse(text.getvalue(), headers={"Content-Disposition": f'attachment; filename="{name}.csv"'})
+        named = f"attachment; filename=\"{name}.csv\"; filename*=UTF-8''{quote(downloads.file_name(name, asked))}"
+        return CsvResponse(text.getvalue(), headers={"Content-Disposition": named})
 
     @router.get("/api/csv/rejects", response_class=CsvResponse)
     def rejects_csv(asked: Annotated[OfRejects, Query()]) -> CsvResponse:
@@ -88,8 +91,8 @@ def reading_routes(published: Published) -> APIRouter:
         """All the rows of a view, under the filters."""
         if view not in VIEWS:
             raise HTTPException(404, f"There is no such view. Choose from {', '.join(VIEWS)}.")
-        sql = pipeline.narrowed(view) if view in pipeline.NARROWED else ""
-        values = asked.model_dump(include={"feed", "month"})
+        sql = downloads.narrowed(view, asked)
+        values = asked.model_dump(include={"feed", "month", "segment", "status"})
         if unused := [name for name, value in values.items() if value and f"${name}" not in sql]:
             raise HTTPException(422, f"`{unused[0]}` does not apply to {view}.")
         if sql:

@@ -48,9 +48,12 @@ export async function post<Answer>(path: string): Promise<Answer> {
 
 /** Fetched, and not linked to, since a link cannot carry the token. */
 export async function downloadCsv(name: string, parameters: Parameters): Promise<void> {
+  const response = await request(`/api/csv/${name}`, parameters);
+  const named = response.headers.get("Content-Disposition")?.split("UTF-8''")[1];
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request(`/api/csv/${name}`, parameters)).blob());
-  link.download = `${name}.csv`;
+  // Without a byte order mark, Excel on Windows reads UTF-8 as its own code page.
+  link.href = URL.createObjectURL(new Blob(["\uFEFF", await response.blob()], { type: "text/csv" }));
+  link.download = named ? decodeURIComponent(named) : `${name}.csv`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

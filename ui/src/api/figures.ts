@@ -45,6 +45,7 @@ export function useFigures<Path extends keyof paths>(path: Path, parameters: Par
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 60_000,
+    refetchInterval: ({ state }) => (state.error instanceof ApiError && !state.error.isRefusal ? POLL_MS : false),
   });
   return { data: data?.answer, error, refetch, isOutdated: data !== undefined && data.asked !== asked };
 }

@@ -11,7 +11,7 @@ import {
   PointElement,
   Tooltip,
 } from "chart.js";
-import { useEffect, useRef } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { useTheme } from "../state/theme";
 
 ChartJs.register(
@@ -33,6 +33,8 @@ export type Series = {
   isLine?: boolean;
   /** For each bar, whether to draw it paler. */
   pale?: boolean[];
+  /** For each point, what to call it in place of `name`. */
+  names?: string[];
 };
 
 type Props = {
@@ -67,7 +69,13 @@ function dataset({
   return { ...shared, type: "bar", backgroundColor, borderRadius: 3, maxBarThickness: 44, categoryPercentage: 0.86 };
 }
 
-function options({ labels, titles, format, axisFormat, isStacked }: Props): ChartOptions<"bar" | "line"> {
+function said({ series, format }: Props, which: number, point: number) {
+  const { name, names, values } = series[which] as Series;
+  return `${names?.[point] ?? name}: ${format(Number(values[point]))}`;
+}
+
+function options(props: Props): ChartOptions<"bar" | "line"> {
+  const { labels, titles, axisFormat, isStacked } = props;
   const ticks = { color: colour("muted") };
   return {
     maintainAspectRatio: false,
@@ -95,7 +103,7 @@ function options({ labels, titles, format, axisFormat, isStacked }: Props): Char
         filter: ({ raw }) => raw !== null,
         callbacks: {
           title: ([item]) => item && (titles?.[item.dataIndex] ?? item.label),
-          label: ({ dataset, raw }) => `${dataset.label}: ${format(Number(raw))}`,
+          label: ({ datasetIndex, dataIndex }) => said(props, datasetIndex, dataIndex),
         },
       },
     },
@@ -105,6 +113,17 @@ function options({ labels, titles, format, axisFormat, isStacked }: Props): Char
 export function Chart(props: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<ChartJs<"bar" | "line", (number | null)[], string>>(null);
+  // The point that the keyboard is on.
+  const [point, setPoint] = useState<number>();
+  const last = props.labels.length - 1;
+  const here =
+    point === undefined ? [] : props.series.flatMap(({ values }, which) => (values[point] == null ? [] : which));
+  function move(event: KeyboardEvent) {
+    const to = { ArrowLeft: (point ?? last) - 1, ArrowRight: (point ?? last) + 1, Home: 0, End: last }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    setPoint(Math.max(0, Math.min(last, to)));
+  }
   useTheme();
   useEffect(() => {
     if (!canvas.current) return;
@@ -121,12 +140,27 @@ export function Chart(props: Props) {
     chart.current.data = { labels: props.labels, datasets: props.series.map(dataset) };
     chart.current.options = options(props);
     chart.current.update();
+    const active = here.map((datasetIndex) => ({ datasetIndex, index: point ?? 0 }));
+    chart.current.tooltip?.setActiveElements(active, { x: 0, y: 0 });
+    chart.current.draw();
   });
 
   return (
     <figure className={`chart ${props.isTall ? "tall" : ""}`}>
       <div>
-        <canvas ref={canvas} role="img" aria-label={props.description} />
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={props.description}
+          tabIndex={0}
+          onFocus={(event) => event.target.matches(":focus-visible") && setPoint(last)}
+          onBlur={() => setPoint(undefined)}
+          onKeyDown={move}
+        />
+        <span className="unseen" aria-live="polite">
+          {point !== undefined &&
+            [(props.titles ?? props.labels)[point], ...here.map((which) => said(props, which, point))].join(". ")}
+        </span>
       </div>
       {props.series.length > 1 && (
         <figcaption className="legend">

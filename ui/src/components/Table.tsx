@@ -5,7 +5,7 @@ export type Column<Row> = {
   cell: (row: Row) => ReactNode;
   /** Columns are numbers unless they say so. */
   isText?: boolean;
-  /** Left out on a phone. */
+  /** On a phone it goes under the first cell, if it is plain text. */
   isMinor?: boolean;
 };
 
@@ -14,6 +14,10 @@ type Props<Row> = { rows: readonly Row[]; columns: Column<Row>[]; keyOf: (row: R
 const classOf = ({ isText, isMinor }: Column<never>) => `${isText ? "" : "number"} ${isMinor ? "minor" : ""}`;
 
 export function Table<Row>({ rows, columns, keyOf }: Props<Row>) {
+  const minorOf = (row: Row) =>
+    columns
+      .flatMap(({ title, cell, isMinor }) => (isMinor && typeof cell(row) === "string" ? `${title}: ${cell(row)}` : []))
+      .join("\n") || undefined;
   return (
     <div className="scroller">
       <table>
@@ -29,8 +33,8 @@ export function Table<Row>({ rows, columns, keyOf }: Props<Row>) {
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf(row, index)}>
-              {columns.map((column) => (
-                <td key={column.title} className={classOf(column)}>
+              {columns.map((column, place) => (
+                <td key={column.title} className={classOf(column)} data-more={place ? undefined : minorOf(row)}>
                   {column.cell(row)}
                 </td>
               ))}

@@ -2,6 +2,7 @@ import type { ComponentType } from "react";
 import type { Filters } from "../state/filters";
 import { Commercial } from "./commercial/Commercial";
 import { Customers } from "./customers/Customers";
+import { COMMERCIAL, CUSTOMERS, OPERATIONS } from "./definitions";
 import { Lineage } from "./lineage/Lineage";
 import { Operations } from "./operations/Operations";
 
@@ -9,7 +10,10 @@ export type Page = {
   path: string;
   title: string;
   summary: string;
+  /** Another address that leads to it. */
+  alias?: string;
   isUnfiltered?: boolean;
+  definitions?: Record<string, string>;
   Body: ComponentType<{ filters: Filters }>;
 };
 
@@ -17,13 +21,28 @@ const HOME: Page = {
   path: "/",
   title: "Commercial",
   summary: "What sold, where, and at what margin.",
+  alias: "/commercial",
+  definitions: COMMERCIAL,
   Body: Commercial,
 };
 
 export const PAGES: Page[] = [
   HOME,
-  { path: "/operations", title: "Operations", summary: "Stock, deliveries and seasons.", Body: Operations },
-  { path: "/customers", title: "Customer", summary: "Who buys, and who comes back.", Body: Customers },
+  {
+    path: "/operations",
+    title: "Operations",
+    summary: "Stock, deliveries and seasons.",
+    definitions: OPERATIONS,
+    Body: Operations,
+  },
+  {
+    path: "/customers",
+    title: "Customer",
+    summary: "Who buys, and who comes back.",
+    alias: "/customer",
+    definitions: CUSTOMERS,
+    Body: Customers,
+  },
   {
     path: "/lineage",
     title: "Lineage",
@@ -33,4 +52,12 @@ export const PAGES: Page[] = [
   },
 ];
 
-export const pageAt = (path: string) => PAGES.find((page) => page.path === path) ?? HOME;
+const NO_PAGE: Page = {
+  path: "",
+  title: "No such page",
+  summary: "Choose one from the top.",
+  isUnfiltered: true,
+  Body: () => null,
+};
+
+export const pageAt = (path: string) => PAGES.find((page) => path === page.path || path === page.alias) ?? NO_PAGE;

@@ -11,19 +11,19 @@ export function useAddress(): URL {
   return useMemo(() => new URL(href), [href]);
 }
 
-export function go(address: string | URL) {
-  history.pushState(null, "", address);
+export function go(address: string | URL, isSameStep = false) {
+  history[isSameStep ? "replaceState" : "pushState"](null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
 /** An empty value takes a parameter away. */
-export function setParameters(changes: Record<string, string | undefined>) {
+export function setParameters(changes: Record<string, string | undefined>, isSameStep = false) {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value) address.searchParams.set(name, value);
     else address.searchParams.delete(name);
   }
-  if (address.href !== location.href) go(address);
+  if (address.href !== location.href) go(address, isSameStep);
 }
 
 /** A click on a link to one of our pages. */

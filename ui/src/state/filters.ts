@@ -26,9 +26,20 @@ const isRange = (name: string): name is Range => Object.hasOwn(RANGES, name);
 export function choiceIn(query: URLSearchParams, today: string | null): Choice {
   const given = (name: string) => query.get(name) || undefined;
   const segment = { channel: given("channel"), store: given("store"), country: given("country") };
-  if (given("from") || given("to")) return { filters: { from: given("from"), to: given("to"), ...segment } };
+  // The last day is always sent, so that the figures are those of the days shown. Stock may move after the last sale.
+  const to = given("to") ?? today ?? undefined;
+  if (given("from") || given("to")) return { filters: { from: given("from"), to, ...segment } };
   const named = given("range");
   const range = named && isRange(named) ? named : USUAL_RANGE;
   const { days } = RANGES[range];
-  return { range, filters: { from: days && today ? addDays(today, 1 - days) : undefined, ...segment } };
+  return { range, filters: { from: days && today ? addDays(today, 1 - days) : undefined, to, ...segment } };
+}
+
+const isDay = (text: string) =>
+  /^(19|20)\d\d-\d\d-\d\d$/.test(text) && Date.parse(text) > -Infinity && addDays(text, 0) === text;
+
+export function problemWith(from?: string, to?: string): string | undefined {
+  if (from !== undefined && !isDay(from)) return "From is not a date.";
+  if (to !== undefined && !isDay(to)) return "To is not a date.";
+  return from && to && from > to ? "From is after To." : undefined;
 }

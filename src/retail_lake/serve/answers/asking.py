@@ -11,8 +11,21 @@ from retail_lake.serve.published import Edition
 Figures = dict[str, Any]
 
 
-def first_rows(kpis: Kpis, name: str, order: str, limit: int) -> list[Figures]:
-    return kpis.rows(f"SELECT * FROM {name} ORDER BY {order} LIMIT $limit", limit=limit)
+class FirstRows(list[Figures]):
+    """The top of a ranking."""
+
+    @property
+    def total(self) -> int:
+        return int(self[0]["_total"]) if self else 0
+
+
+def first_rows(kpis: Kpis, name: str, order: str, limit: int) -> FirstRows:
+    query = f"SELECT *, count(*) OVER () AS _total FROM {name} ORDER BY {order} LIMIT $limit"
+    return FirstRows(kpis.rows(query, limit=limit))
+
+
+def totals_of(figures: Figures) -> Figures:
+    return {"totals": {name: rows.total for name, rows in figures.items() if isinstance(rows, FirstRows)}}
 
 
 def all_rows(kpis: Kpis, name: str, order: str) -> list[Figures]:

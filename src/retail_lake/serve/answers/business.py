@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from retail_lake.serve.answers.asking import Asking, Figures, all_rows, first_rows
+from retail_lake.serve.answers.asking import Asking, Figures, FirstRows, all_rows, first_rows
 from retail_lake.serve.models.requests import ByPeriod, Filtered, Limited
 
 # Each list of products, with the most pressing first.
@@ -52,23 +52,30 @@ def operations(asking: Asking, asked: Limited) -> Figures:
     kpis = asking.kpis.holding("chosen_period", "chosen_shipments")
     # A parcel that is late does not stop being so by having left before the chosen days.
     any_day = asking.kpis.where(replace(asked.filters, first_day=None, last_day=None))
-    counted = "(SELECT *, count(*) OVER () AS total FROM kpi_overdue_shipments) AS overdue"
-    overdue = first_rows(any_day, counted, "shipped_at, invoice_id, shipment_id", asked.limit)
+    overdue = first_rows(any_day, "kpi_overdue_shipments", "shipped_at, invoice_id, shipment_id", asked.limit)
+    kept = {row["country"]: row for row in kpis.rows("SELECT * FROM kpi_promises_kept")}
+    countries = first_rows(kpis, "kpi_delivery_by_country", "shipments DESC, country", asked.limit)
+    before = asking.previous("kpi_delivery")
+    slowest_first = "days_taken DESC, shipped_at, invoice_id, shipment_id"
     return {
-        "delivery": kpis.row("kpi_delivery"),
-        "previous_delivery": asking.previous("kpi_delivery"),
-        "delivery_by_country": first_rows(kpis, "kpi_delivery_by_country", "shipments DESC, country", asked.limit),
+        "delivery": kpis.row("kpi_delivery") | kept.get(None, {}),
+        "previous_delivery": before and before | (asking.previous("all_promises_kept") or {}),
+        "delivery_by_country": FirstRows(row | kept[row["country"]] for row in countries),
         "delivery_days": all_rows(kpis, "kpi_delivery_days", "delivery_days"),
-        "overdue_now": overdue[0]["total"] if overdue else 0,
+        "overdue_now": overdue.total,
         "overdue_shipments": overdue,
+        "late_shipments": first_rows(kpis, "kpi_late_shipments", slowest_first, asked.limit),
         "turnover": kpis.row("kpi_inventory_turnover"),
         "seasonality": all_rows(kpis, "kpi_seasonality", "season, position"),
     }
 
 
 def inventory(asking: Asking, asked: Limited) -> Figures:
-    kpis = asking.kpis.holding("chosen_period", "kpi_stock_cover")
+    kpis = asking.kpis.holding("chosen_period", "selling_days", "sold_lately", "kpi_stock_cover")
+    [days] = kpis.rows("SELECT min(date) AS first_day, max(date) AS last_day FROM selling_days")
     return {
+        "selling_days": days if days["last_day"] else None,
+        "never_stocked": first_rows(kpis, "kpi_never_stocked", "sold_in_30_days DESC, product_id", asked.limit),
         "summary": kpis.row("kpi_stock_summary"),
         "warehouses": all_rows(kpis, "kpi_warehouses", "warehouse_code"),
         **{
@@ -80,7 +87,7 @@ def inventory(asking: Asking, asked: Limited) -> Figures:
 
 def customers(asking: Asking, asked: Limited) -> Figures:
     def of_each_customer() -> Figures:
-        kpis = asking.kpis.holding("customer_totals")
+        kpis = asking.kpis.holding("customer_totals", "whole_customers")
         return {
             "summary": kpis.row("kpi_customer_summary"),
             "segments": all_rows(kpis, "kpi_rfm_segments", "net_revenue DESC, segment"),

@@ -23,23 +23,6 @@ CHOSEN_REJECTS = """
 REJECTS = f"SELECT feed, file, line, reasons, record, load_id {CHOSEN_REJECTS} ORDER BY load_id DESC, feed, source_row"
 
 
-_OF_FEED = "($feed IS NULL OR feed = $feed)"
-# By view: the condition that the filters of Lineage put on it, and its order.
-NARROWED = {
-    "pipeline_bridge": (f"{_OF_FEED} AND ($month IS NULL OR month = $month)", "month NULLS LAST, feed, currency"),
-    "pipeline_duplicates": (_OF_FEED, "lines DESC, feed, reason"),
-    "pipeline_freshness": (_OF_FEED, "load_day DESC, feed"),
-    "pipeline_rejects": (_OF_FEED, "lines DESC, feed, reason"),
-    "pipeline_rows": (_OF_FEED, "bronze DESC, feed"),
-    "pipeline_store_days": (_OF_FEED, "date DESC, feed, store, channel"),
-}
-
-
-def narrowed(view: str) -> str:
-    condition, order = NARROWED[view]
-    return f"SELECT * FROM {view} WHERE {condition} ORDER BY {order}"
-
-
 def of_the_runs(edition: Edition) -> Figures:
     """What is known even before a run has been published. Each answer takes the fields that it has."""
     settings, published, recent = edition.lake.settings, edition.log.published, edition.log.recent(RECENT_RUNS)
@@ -62,7 +45,13 @@ def status(asking: Asking, _: Asked) -> Figures:
         "UNION SELECT DISTINCT NULL, NULL, country FROM fact_shipments"
     )
     choices = {"channels": "channel", "stores": "store", "countries": "country"}
+    [held] = asking.kpis.rows(
+        "SELECT * FROM (SELECT count(*) > 0 AS sales, bool_or(person_key <> 0) AS customer_ids "
+        "FROM fact_sales) AS sold "
+        "CROSS JOIN (SELECT bool_or(delivered_at IS NOT NULL) AS delivery_dates FROM fact_shipments) AS shipped"
+    )
     return {
+        "lacks": [name for name, is_held in held.items() if is_held is False],
         "first_day": asking.edition.first_day,
         "today": asking.edition.today,
         "store_names": {row["store_id"]: row["name"] for row in asking.kpis.rows("SELECT * FROM store_names")},

@@ -30,6 +30,9 @@ class Status(Answer):
     stores: Sequence[str] = ()
     store_names: Mapping[str, str] = Field(default={}, description="By store in upper case, its name in a list.")
     countries: Sequence[str] = ()
+    lacks: Sequence[Literal["sales", "customer_ids", "delivery_dates"]] = Field(
+        default=(), description="What no row has, so that the figures which need it mean nothing."
+    )
     unread_files: Sequence[UnreadFile] = Field(
         default=(), description=f"The first {MOST_FILES_LISTED}, as of the last intake."
     )

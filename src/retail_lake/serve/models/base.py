@@ -1,5 +1,6 @@
 """What all answers share."""
 
+from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from typing import Annotated
 
@@ -15,6 +16,12 @@ class Model(BaseModel):
 
 class Answer(Model):
     run_id: int | None = Field(default=None, description="The published run that every figure here comes from.")
+
+
+class Ranking(Answer):
+    totals: Mapping[str, int] = Field(
+        default={}, description="By name, the whole length of each list that `limit` cuts."
+    )
 
 
 class Period(Model):

@@ -5,7 +5,7 @@ from datetime import date
 
 from pydantic import Field
 
-from retail_lake.serve.models.base import Answer, Model
+from retail_lake.serve.models.base import Model, Ranking
 
 
 class CustomerCounts(Model):
@@ -60,7 +60,7 @@ class BasketPair(Model):
     lift: float
 
 
-class CustomerInsights(Answer):
+class CustomerInsights(Ranking):
     summary: CustomerSummary = CustomerSummary()
     previous: CustomerSummary | None = None
     new_and_returning: Sequence[CustomerMonth] = ()

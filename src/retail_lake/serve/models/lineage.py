@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from retail_lake.serve.models.base import Answer, Instant, Model
+from retail_lake.serve.models.base import Answer, Instant, Model, Ranking
 
 
 class LayerCounts(Model):
@@ -153,7 +153,7 @@ class Adjustment(Model):
     source: str | None
 
 
-class ClosedMonths(Answer):
+class ClosedMonths(Ranking):
     currency: str
     months: Sequence[ClosedMonth] = ()
     adjustments: Sequence[Adjustment] = Field(default=(), description="The latest, and of those the largest.")

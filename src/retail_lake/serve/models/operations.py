@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from retail_lake.serve.models.base import Answer, Model
+from retail_lake.serve.models.base import Model, Period, Ranking
 
 
 class Delivery(Model):
@@ -17,6 +17,8 @@ class Delivery(Model):
     p90_days: float | None = None
     on_time_share: float | None = None
     overdue: int = 0
+    late: int = Field(default=0, description="Delivered after the promised days, or overdue.")
+    kept_share: float | None = Field(default=None, description="On time, of those that are delivered or overdue.")
 
 
 class CountryDelivery(Delivery):
@@ -37,6 +39,15 @@ class OverdueShipment(Model):
     days_open: int
 
 
+class LateShipment(Model):
+    invoice_id: str
+    shipment_id: str | None
+    shipped_at: datetime
+    country: str
+    days_taken: int
+    is_delivered: bool
+
+
 class Turnover(Model):
     first_day: date | None = None
     last_day: date | None = None
@@ -55,7 +66,7 @@ class Season(Model):
     seasonal_index: float | None
 
 
-class Operations(Answer):
+class Operations(Ranking):
     promise_days: int
     delivery: Delivery = Delivery()
     previous_delivery: Delivery | None = None
@@ -63,6 +74,7 @@ class Operations(Answer):
     delivery_days: Sequence[DeliveryDays] = ()
     overdue_now: int = Field(default=0, description="Whenever they were shipped; so are those in `overdue_shipments`.")
     overdue_shipments: Sequence[OverdueShipment] = ()
+    late_shipments: Sequence[LateShipment] = ()
     turnover: Turnover = Turnover()
     seasonality: Sequence[Season] = ()
 
@@ -87,6 +99,12 @@ class ProductStock(Model):
     turnover: float | None
 
 
+class NeverStocked(Model):
+    product_id: str
+    name: str
+    sold_in_30_days: float
+
+
 class Warehouse(Model):
     warehouse_code: str
     on_hand: float
@@ -94,9 +112,11 @@ class Warehouse(Model):
     negative_products: int
 
 
-class Inventory(Answer):
+class Inventory(Ranking):
     summary: StockSummary = StockSummary()
     out_of_stock: Sequence[ProductStock] = ()
     running_out: Sequence[ProductStock] = ()
     slow_moving: Sequence[ProductStock] = ()
+    never_stocked: Sequence[NeverStocked] = ()
+    selling_days: Period | None = Field(default=None, description="The days that rates of sale are taken over.")
     warehouses: Sequence[Warehouse] = ()

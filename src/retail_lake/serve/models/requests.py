@@ -50,6 +50,11 @@ class OfView(Filtered):
     feed: Name | None = Field(default=None, description="For the `pipeline_` views that have a row for each feed.")
     month: date | None = Field(default=None, description="For `pipeline_bridge`: 2025-09, or any day of it.")
 
+    segment: Name | None = Field(default=None, description="For `kpi_rfm`.")
+    status: Literal["out_of_stock", "running_out", "slow_moving"] | None = Field(
+        default=None, description="For `kpi_stock_cover`."
+    )
+
     @field_validator("month", mode="before")
     @classmethod
     def _with_a_day(cls, month: object) -> object:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from retail_lake.serve.models.base import Answer, Model, Period
+from retail_lake.serve.models.base import Answer, Model, Period, Ranking
 
 
 class Headlines(Model):
@@ -63,7 +63,7 @@ class Category(Share):
     gross_margin: float | None
 
 
-class TopProducts(Answer):
+class TopProducts(Ranking):
     products: Sequence[Product] = ()
     categories: Sequence[Category] = ()
 
@@ -77,7 +77,7 @@ class City(Country):
     orders: int
 
 
-class CitySales(Answer):
+class CitySales(Ranking):
     cities: Sequence[City] = ()
     countries: Sequence[Country] = ()
 
@@ -95,6 +95,6 @@ class Store(Share):
     gross_margin: float | None
 
 
-class SalesChannel(Answer):
+class SalesChannel(Ranking):
     channels: Sequence[Channel] = ()
     stores: Sequence[Store] = ()

@@ -18,7 +18,7 @@ function marginNote({ gross_margin, costed_share }: Summary) {
 
 function Headlines({ now }: { now: Summary }) {
   const money = useMoney();
-  const before = now.previous;
+  const [before, lacksIds] = [now.previous, now.total_orders > 0 && !now.total_customers];
   return (
     <>
       <div className="stats">
@@ -42,10 +42,10 @@ function Headlines({ now }: { now: Summary }) {
         <Stat label="Returns" value={now.returns} before={before?.returns} format={money.headline} lessIsBetter />
         <Stat
           label="Customers"
-          value={now.total_customers}
+          value={lacksIds ? null : now.total_customers}
           before={before?.total_customers}
           format={count}
-          note={now.total_orders && !now.total_customers ? "No sale has a customer's id" : undefined}
+          note={lacksIds ? "No sale has a customer's id" : undefined}
         />
       </div>
       <p className="footnote">

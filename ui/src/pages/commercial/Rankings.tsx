@@ -2,6 +2,7 @@ import { useFigures } from "../../api/figures";
 import type { Channel, Product } from "../../api/schema";
 import { BarList } from "../../components/BarList";
 import { Card } from "../../components/Card";
+import { Shortlist, useLimit } from "../../components/Shortlist";
 import { Empty, Loaded, NoSales } from "../../components/States";
 import { type Column, Named, Table } from "../../components/Table";
 import { channelName, percent, plural, quantity } from "../../format";
@@ -12,7 +13,6 @@ type Props = { filters: Filters };
 type Share = { net_revenue: number; share: number | null };
 
 const UNKNOWN = "Unknown";
-const LIMIT = 8;
 
 function Shares<Row extends Share>({
   rows,
@@ -63,7 +63,7 @@ function ChannelSplit({ channels }: { channels: Channel[] }) {
 }
 
 export function Channels({ filters }: Props) {
-  const found = useFigures("/api/kpi/sales-channel", { ...filters, limit: LIMIT });
+  const found = useFigures("/api/kpi/sales-channel", { ...filters, limit: useLimit("stores") });
   return (
     <Card title="Channels" note="Net revenue" width={4} csv={["kpi_channels", filters]}>
       <Loaded from={found}>{({ channels }) => <ChannelSplit channels={channels} />}</Loaded>
@@ -92,21 +92,31 @@ function ProductTable({ products }: { products: Product[] }) {
 }
 
 export function Products({ filters }: Props) {
-  const found = useFigures("/api/kpi/top-products", filters);
+  const found = useFigures("/api/kpi/top-products", { ...filters, limit: useLimit("products", "categories") });
   return (
     <>
       <Card title="Top products" note="By net revenue" width={8} csv={["kpi_products", filters]}>
-        <Loaded from={found}>{({ products }) => <ProductTable products={products} />}</Loaded>
+        <Loaded from={found}>
+          {(answer) => (
+            <Shortlist of={answer} name="products">
+              {(products) => <ProductTable products={products} />}
+            </Shortlist>
+          )}
+        </Loaded>
       </Card>
       <Card title="Categories" note="Net revenue" width={4} csv={["kpi_categories", filters]}>
         <Loaded from={found}>
-          {({ categories }) =>
-            categories.length === 1 && categories[0]?.category === UNKNOWN ? (
-              <Empty title="No categories">They come from a catalogue, in the products feed.</Empty>
-            ) : (
-              <Shares rows={categories} name={(row) => row.category} />
-            )
-          }
+          {(answer) => (
+            <Shortlist of={answer} name="categories">
+              {(categories) =>
+                categories.length === 1 && categories[0]?.category === UNKNOWN ? (
+                  <Empty title="No categories">They come from a catalogue, in the products feed.</Empty>
+                ) : (
+                  <Shares rows={categories} name={(row) => row.category} />
+                )
+              }
+            </Shortlist>
+          )}
         </Loaded>
       </Card>
     </>
@@ -114,27 +124,41 @@ export function Products({ filters }: Props) {
 }
 
 export function Places({ filters }: Props) {
-  const places = useFigures("/api/kpi/city-sales", { ...filters, limit: LIMIT });
-  const outlets = useFigures("/api/kpi/sales-channel", { ...filters, limit: LIMIT });
+  const places = useFigures("/api/kpi/city-sales", { ...filters, limit: useLimit("countries", "cities") });
+  const outlets = useFigures("/api/kpi/sales-channel", { ...filters, limit: useLimit("stores") });
   return (
     <>
       <Card title="Countries" note="Net revenue" width={4} csv={["kpi_countries", filters]}>
-        <Loaded from={places}>{({ countries }) => <Shares rows={countries} name={(row) => row.country} />}</Loaded>
+        <Loaded from={places}>
+          {(answer) => (
+            <Shortlist of={answer} name="countries">
+              {(countries) => <Shares rows={countries} name={(row) => row.country} />}
+            </Shortlist>
+          )}
+        </Loaded>
       </Card>
       <Card title="Cities" note="Net revenue" width={4} csv={["kpi_cities", filters]}>
         <Loaded from={places}>
-          {({ cities }) =>
-            cities.length && cities.every((row) => row.city === UNKNOWN) ? (
-              <Empty title="No cities">These sales do not name one.</Empty>
-            ) : (
-              <Shares rows={cities} name={(row) => row.city} detail={(row) => row.country} />
-            )
-          }
+          {(answer) => (
+            <Shortlist of={answer} name="cities">
+              {(cities) =>
+                cities.length && cities.every((row) => row.city === UNKNOWN) ? (
+                  <Empty title="No cities">These sales do not name one.</Empty>
+                ) : (
+                  <Shares rows={cities} name={(row) => row.city} detail={(row) => row.country} />
+                )
+              }
+            </Shortlist>
+          )}
         </Loaded>
       </Card>
       <Card title="Stores" note="Net revenue" width={4} csv={["kpi_stores", filters]}>
         <Loaded from={outlets}>
-          {({ stores }) => <Shares rows={stores} name={(row) => row.name} detail={(row) => channelName(row.channel)} />}
+          {(answer) => (
+            <Shortlist of={answer} name="stores">
+              {(stores) => <Shares rows={stores} name={(row) => row.name} detail={(row) => channelName(row.channel)} />}
+            </Shortlist>
+          )}
         </Loaded>
       </Card>
     </>

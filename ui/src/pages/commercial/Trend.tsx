@@ -4,9 +4,9 @@ import { Card } from "../../components/Card";
 import { Chart, type Series } from "../../components/Chart";
 import { Segmented } from "../../components/Segmented";
 import { Loaded, NoSales } from "../../components/States";
-import { day, month, plural, shortDay, weekday } from "../../format";
+import { day, month, plural, weekday } from "../../format";
 import { setParameters, useAddress } from "../../state/address";
-import { daysFrom, type Filters } from "../../state/filters";
+import { addDays, daysFrom, type Filters } from "../../state/filters";
 import { useMoney } from "../../state/hooks";
 
 type Period = RevenueTrend["period"];
@@ -17,6 +17,10 @@ const PERIODS = [
   ["month", "Month"],
 ] as const;
 const TITLES = { day: weekday, week: (start: string) => `Week of ${day(start)}`, month };
+
+/** Days and weeks go back 52 weeks, which keeps the weekday. */
+const yearBefore = (start: string, period: Period) =>
+  period === "month" ? `${Number(start.slice(0, 4)) - 1}${start.slice(4)}` : addDays(start, -364);
 
 function isPart({ period_start, days }: TrendPoint, period: Period) {
   const start = new Date(period_start);
@@ -38,6 +42,7 @@ function TrendChart({ trend: { points, period } }: { trend: RevenueTrend }) {
       colour: "warm",
       isLine: true,
       values: points.map((point) => point.year_before),
+      names: points.map((point) => `A year before, ${TITLES[period](yearBefore(point.period_start, period))}`),
     });
   }
   return (
@@ -45,7 +50,7 @@ function TrendChart({ trend: { points, period } }: { trend: RevenueTrend }) {
       <Chart
         isTall
         description={`Net revenue by ${period}; the latest is ${money.whole(last.net_revenue)}.`}
-        labels={points.map((point) => (period === "month" ? month : shortDay)(point.period_start))}
+        labels={points.map((point) => (period === "month" ? month : day)(point.period_start))}
         titles={points.map(
           (point, index) =>
             TITLES[period](point.period_start) + (pale[index] ? ` (${plural(point.days, "day")} of it)` : ""),

@@ -1,7 +1,8 @@
-import { useFigures } from "../../api/figures";
+import { useFigures, useStatus } from "../../api/figures";
 import type { CustomerInsights } from "../../api/schema";
 import { Card } from "../../components/Card";
 import { Chart } from "../../components/Chart";
+import { Shortlist, useLimit } from "../../components/Shortlist";
 import { Stat } from "../../components/Stat";
 import { Empty, Loaded } from "../../components/States";
 import { count, month, percent, shortCount } from "../../format";
@@ -9,8 +10,6 @@ import type { Filters } from "../../state/filters";
 import { useMoney } from "../../state/hooks";
 import { CohortMap } from "./CohortMap";
 import { Homes, Pairs, Segments } from "./Tables";
-
-const LIMIT = 6;
 
 type Props = { found: CustomerInsights; filters: Filters };
 
@@ -83,8 +82,13 @@ function Loyalty({ found: { summary, new_and_returning: months, segments, cohort
           axisFormat={shortCount}
         />
       </Card>
-      <Card title="Segments" note="By recency, frequency and spend" width={6} csv={["kpi_rfm", filters]}>
-        <Segments segments={segments} />
+      <Card
+        title="Segments"
+        note="Scored on all of each customer's orders. A count downloads its customers"
+        width={6}
+        csv={["kpi_rfm", filters]}
+      >
+        <Segments segments={segments} filters={filters} />
       </Card>
       <Card
         title="Cohort retention"
@@ -99,19 +103,31 @@ function Loyalty({ found: { summary, new_and_returning: months, segments, cohort
 }
 
 export function Customers({ filters }: { filters: Filters }) {
+  const lacksIds = useStatus().lacks.includes("customer_ids");
+  const limit = useLimit("basket_pairs", "cities");
   // Loyalty shows over months, so those figures go back to the start whatever the first chosen day.
   const fromTheStart = { ...filters, from: undefined };
-  const period = useFigures("/api/kpi/customer-insights", { ...filters, limit: LIMIT });
-  const history = useFigures("/api/kpi/customer-insights", { ...fromTheStart, limit: LIMIT });
+  const period = useFigures("/api/kpi/customer-insights", { ...filters, limit });
+  const history = useFigures("/api/kpi/customer-insights", { ...fromTheStart, limit });
   return (
     <>
-      <Loaded from={period}>
-        {(found) => <Headlines found={found} ever={history.isOutdated ? undefined : history.data} />}
-      </Loaded>
-      <h2 className="part">
-        Loyalty <span className="detail">All of the history, up to the last chosen day</span>
-      </h2>
-      <Loaded from={history}>{(found) => <Loyalty found={found} filters={fromTheStart} />}</Loaded>
+      {lacksIds ? (
+        <div className="card">
+          <Empty title="No sale has a customer's id">
+            Customers are known by a CustomerID column, or a till's LoyaltyID.
+          </Empty>
+        </div>
+      ) : (
+        <>
+          <Loaded from={period}>
+            {(found) => <Headlines found={found} ever={history.isOutdated ? undefined : history.data} />}
+          </Loaded>
+          <h2 className="part">
+            Loyalty <span className="detail">All of the history, up to the last chosen day</span>
+          </h2>
+          <Loaded from={history}>{(found) => <Loyalty found={found} filters={fromTheStart} />}</Loaded>
+        </>
+      )}
       <h2 className="part">In the chosen days</h2>
       <div className="grid">
         <Card
@@ -120,7 +136,13 @@ export function Customers({ filters }: { filters: Filters }) {
           width={7}
           csv={["kpi_basket_pairs", filters]}
         >
-          <Loaded from={period}>{(found) => <Pairs pairs={found.basket_pairs} />}</Loaded>
+          <Loaded from={period}>
+            {(found) => (
+              <Shortlist of={found} name="basket_pairs">
+                {(pairs) => <Pairs pairs={pairs} />}
+              </Shortlist>
+            )}
+          </Loaded>
         </Card>
         <Card
           title="Where customers live"
@@ -128,7 +150,13 @@ export function Customers({ filters }: { filters: Filters }) {
           width={5}
           csv={["kpi_customer_cities", filters]}
         >
-          <Loaded from={period}>{(found) => <Homes cities={found.cities} />}</Loaded>
+          <Loaded from={period}>
+            {(found) => (
+              <Shortlist of={found} name="cities">
+                {(cities) => <Homes cities={cities} />}
+              </Shortlist>
+            )}
+          </Loaded>
         </Card>
       </div>
     </>

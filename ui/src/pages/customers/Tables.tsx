@@ -1,7 +1,9 @@
 import type { BasketPair, CustomerCity, Segment } from "../../api/schema";
+import { Download } from "../../components/Download";
 import { Empty } from "../../components/States";
 import { Named, Table } from "../../components/Table";
 import { count, decimal, times, wholePercent } from "../../format";
+import type { Filters } from "../../state/filters";
 import { useMoney } from "../../state/hooks";
 
 const MEANINGS: Record<string, string> = {
@@ -13,7 +15,7 @@ const MEANINGS: Record<string, string> = {
   Lapsed: "small, and long ago",
 };
 
-export function Segments({ segments }: { segments: Segment[] }) {
+export function Segments({ segments, filters }: { segments: Segment[]; filters: Filters }) {
   const money = useMoney();
   return (
     <Table
@@ -21,7 +23,14 @@ export function Segments({ segments }: { segments: Segment[] }) {
       keyOf={(row) => row.segment}
       columns={[
         { title: "Segment", isText: true, cell: (row) => <Named name={row.segment} detail={MEANINGS[row.segment]} /> },
-        { title: "Customers", cell: (row) => count(row.customers) },
+        {
+          title: "Customers",
+          cell: ({ segment, customers }) => (
+            <Download csv={["kpi_rfm", { ...filters, segment }]} label={segment}>
+              {count(customers)}
+            </Download>
+          ),
+        },
         { title: "Orders each", cell: (row) => decimal(row.mean_orders), isMinor: true },
         { title: "Net revenue", cell: (row) => <strong>{money.whole(row.net_revenue)}</strong> },
       ]}

@@ -1,6 +1,7 @@
 import { useFigures } from "../../api/figures";
 import type { Adjustment, ClosedMonth } from "../../api/schema";
 import { Card } from "../../components/Card";
+import { Shortlist, useLimit } from "../../components/Shortlist";
 import { type Column, Table } from "../../components/Table";
 import { moneyIn, month, NONE } from "../../format";
 
@@ -15,7 +16,7 @@ const why = ({ cause, source }: Adjustment) =>
   })[cause];
 
 export function ClosedMonths() {
-  const found = useFigures("/api/closed-months").data;
+  const found = useFigures("/api/closed-months", { limit: useLimit("adjustments") }).data;
   if (!found?.months.length) return null;
   const money = moneyIn(found.currency).exact;
   const months: Column<ClosedMonth>[] = [
@@ -46,11 +47,13 @@ export function ClosedMonths() {
       {found.adjustments.length > 0 && (
         <Card
           title="Invoices that moved after signing"
-          note="The latest, and of those the largest; the download has all"
+          note="The latest, and of those the largest"
           width={12}
           csv={["finance_adjustments", {}]}
         >
-          <Table rows={found.adjustments} columns={invoices} keyOf={(_, place) => place} />
+          <Shortlist of={found} name="adjustments">
+            {(rows) => <Table rows={rows} columns={invoices} keyOf={(_, place) => place} />}
+          </Shortlist>
         </Card>
       )}
     </>

@@ -1,12 +1,12 @@
-import type { Loading } from "../../api/figures";
+import { type Loading, useStatus } from "../../api/figures";
 import type { Operations } from "../../api/schema";
 import { Card } from "../../components/Card";
 import { Chart } from "../../components/Chart";
 import { Stat } from "../../components/Stat";
 import { Empty, Loaded } from "../../components/States";
-import { Named, Table } from "../../components/Table";
-import { count, days, decimal, percent, plural, shortCount, shortDay } from "../../format";
+import { count, days, decimal, percent, plural, shortCount } from "../../format";
 import type { Filters } from "../../state/filters";
+import { Countries, Late, Overdue } from "./Parcels";
 
 // Stragglers share one bar, or a single lost parcel would flatten the chart.
 const LAST_BAR = 14;
@@ -41,7 +41,17 @@ function Times({ found: { delivery_days, promise_days } }: { found: Operations }
 }
 
 function Figures({ found, filters }: Props) {
-  const { delivery: now, previous_delivery: before, overdue_shipments: overdue } = found;
+  const { delivery: now, previous_delivery: before } = found;
+  if (useStatus().lacks.includes("delivery_dates")) {
+    return (
+      <div className="card">
+        <Empty title={`${plural(now.shipments, "shipment")}, and no delivery dates`}>
+          No parcel in the lake has one. Delivery times and overdue parcels need a delivery_timestamp column in the
+          carrier's file.
+        </Empty>
+      </div>
+    );
+  }
   return (
     <>
       <div className="stats">
@@ -58,7 +68,15 @@ function Figures({ found, filters }: Props) {
           before={before?.on_time_share}
           format={percent}
           isShare
-          note={`Within ${plural(found.promise_days, "day")} of shipping`}
+          note={`Of those delivered, within ${plural(found.promise_days, "day")} of shipping${now.overdue ? `; ${count(now.overdue)} more overdue` : ""}`}
+        />
+        <Stat
+          label="Promise kept"
+          value={now.kept_share}
+          before={before?.kept_share}
+          format={percent}
+          isShare
+          note="The same, counting the overdue as late"
         />
         <Stat
           label="Mean delivery"
@@ -71,41 +89,12 @@ function Figures({ found, filters }: Props) {
         <Stat label="Overdue now" value={found.overdue_now} format={count} note="Past the promise, whenever shipped" />
       </div>
       <div className="grid">
-        <Card title="Days to deliver" note="Delivered shipments" width={4} csv={["kpi_delivery_days", filters]}>
+        <Card title="Days to deliver" note="Delivered shipments" width={5} csv={["kpi_delivery_days", filters]}>
           <Times found={found} />
         </Card>
-        <Card title="By country" note="Most shipments first" width={4} csv={["kpi_delivery_by_country", filters]}>
-          <Table
-            rows={found.delivery_by_country}
-            keyOf={(row) => row.country}
-            columns={[
-              { title: "Country", isText: true, cell: (row) => row.country },
-              { title: "Sent", cell: (row) => count(row.shipments) },
-              { title: "Days", cell: (row) => decimal(row.mean_days) },
-              { title: "On time", cell: (row) => percent(row.on_time_share) },
-            ]}
-          />
-        </Card>
-        <Card
-          title="Overdue"
-          note="Oldest first"
-          width={4}
-          csv={["kpi_overdue_shipments", { ...filters, from: undefined, to: undefined }]}
-        >
-          {overdue.length ? (
-            <Table
-              rows={overdue}
-              keyOf={(_, index) => index}
-              columns={[
-                { title: "Invoice", isText: true, cell: (row) => <Named name={row.invoice_id} detail={row.country} /> },
-                { title: "Shipped", cell: (row) => shortDay(row.shipped_at) },
-                { title: "Days", cell: (row) => count(row.days_open) },
-              ]}
-            />
-          ) : (
-            <Empty title="Nothing is overdue" />
-          )}
-        </Card>
+        <Countries found={found} filters={filters} />
+        <Late found={found} filters={filters} />
+        <Overdue found={found} filters={filters} />
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import { type Loading, useFigures } from "../../api/figures";
 import type { Operations, Season } from "../../api/schema";
 import { Card } from "../../components/Card";
 import { Chart } from "../../components/Chart";
+import { useLimit } from "../../components/Shortlist";
 import { Loaded, NoSales } from "../../components/States";
 import { plural, signedPercent } from "../../format";
 import type { Filters } from "../../state/filters";
@@ -36,7 +37,7 @@ function AgainstTheMean({ all, season }: { all: Season[]; season: "month" | "wee
 
 export function Seasons({ filters, from }: { filters: Filters; from: Loading<Operations> }) {
   const anyDay = { ...filters, from: undefined, to: undefined };
-  const history = useFigures("/api/kpi/operations-metrics", { ...anyDay, limit: 6 });
+  const history = useFigures("/api/kpi/operations-metrics", { ...anyDay, limit: useLimit() });
   return (
     <div className="grid">
       <Card

@@ -1,6 +1,7 @@
 -- One row per customer with a chosen order. A score is the fifth of the customers in which the middle of its ties falls.
+-- All are scored on their whole history. The filters only pick which are shown.
 WITH buyers AS (
-    SELECT person_key, last_key, orders, net_revenue FROM customer_totals WHERE orders > 0
+    SELECT person_key, last_key, orders, net_revenue FROM whole_customers
 ),
 -- Ties are many, so values are scored and then given to customers: that is far less to sort.
 by_recency AS (
@@ -37,6 +38,7 @@ SELECT
         ELSE 'Lapsed'
     END AS segment
 FROM buyers AS b
+JOIN customer_totals AS chosen ON chosen.person_key = b.person_key AND chosen.orders > 0
 JOIN by_recency AS r ON r.last_key = b.last_key
 JOIN by_frequency AS f ON f.orders = b.orders
 JOIN by_spend AS m ON m.net_revenue = b.net_revenue

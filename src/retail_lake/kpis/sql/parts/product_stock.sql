@@ -26,16 +26,6 @@ revalued AS (
     JOIN dim_date AS d ON d.date_key = m.date_key
     GROUP BY m.product_key
 ),
-last_30_days AS (
-    SELECT d.date_key FROM dim_date AS d JOIN chosen_period AS p ON date_diff('day', d.date, p.last_day) BETWEEN 0 AND 29
-),
-lately AS (
-    SELECT s.product_key, sum(s.quantity) AS units
-    FROM fact_sales AS s
-    JOIN last_30_days AS d ON d.date_key = s.date_key
-    WHERE NOT s.is_return
-    GROUP BY s.product_key
-),
 sold AS (
     SELECT
         product_key,
@@ -46,7 +36,7 @@ sold AS (
     GROUP BY product_key
 )
 SELECT
-    c.product_id, c.name, c.category, c.unit_cost, h.on_hand,
+    c.product_id, c.name, c.category, c.unit_cost, listed.is_deleted, h.on_hand,
     round(h.on_hand * c.unit_cost, 4) AS stock_value,
     coalesce(l.units, 0) AS sold_in_30_days,
     coalesce(s.cost, 0) + round(coalesce(s.units_with_no_cost, 0) * c.unit_cost, 4) AS cost_of_goods_sold,
@@ -54,6 +44,7 @@ SELECT
 FROM held AS h
 JOIN closing_costs AS c ON c.product_key = h.product_key
 LEFT JOIN revalued AS r ON r.product_key = h.product_key
-LEFT JOIN lately AS l ON l.product_key = h.product_key
+JOIN dim_product AS listed ON listed.product_key = h.product_key
+LEFT JOIN sold_lately AS l ON l.product_key = h.product_key
 LEFT JOIN sold AS s ON s.product_key = h.product_key
 CROSS JOIN chosen_period AS p
