@@ -117,7 +117,7 @@ def test_the_id_is_nowhere_and_stays_so_when_the_export_lands_again(request, tmp
 
 
 @pytest.mark.slow
-def test_reload_rebuild_and_a_second_erasure_bring_nothing_back(lake):
+def test_reload_a_second_erasure_and_a_new_namespace_bring_nothing_back(lake):
     first = retail_lake.erase(lake.settings, ID.lower())
     lake.land("web/1.csv", *EXPORT[:2], header=HEADER)
     assert "only the start" in lake.run().skipped_files[0].reason
@@ -131,6 +131,9 @@ def test_reload_rebuild_and_a_second_erasure_bring_nothing_back(lake):
         ["web/1.csv"],
     )
     assert retail_lake.erase(lake.settings, [ID, "other"]).erasure_id > first.erasure_id
+    lake.configure("web", customer_namespace="everyone")
+    lake.land("web/2.csv", *EXPORT[::-1], header=HEADER)
+    retail_lake.rebuild(lake.settings)
     assert traces(lake.lake, ID, NAME, "stays") == []
     assert lake.rows("SELECT count(*), sum(amount), max(person_key) FROM fact_sales") == [(5, 45, 0)]
 

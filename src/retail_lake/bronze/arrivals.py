@@ -27,7 +27,7 @@ from retail_lake.state.work import Work, feeds_of
 
 def _to_read(ledger: Ledger, feeds: list[Feed]) -> tuple[list[Source], list[DatabaseTable]]:
     """Where customers have been erased, each puts stand-ins in the place of their values as it is read."""
-    scrubbing = scrubbers(feeds, ledger.rows, Erased.of(ledger)) if has_erased(ledger) else {}
+    scrubbing = scrubbers(feeds, ledger, Erased.of(ledger)) if has_erased(ledger) else {}
     sources = {feed.name: replace(feed.source, scrub=scrubbing.get(feed.name)) for feed in feeds}
     return [*sources.values()], [replace(table, source=sources[table.source.name]) for table in database_tables(feeds)]
 

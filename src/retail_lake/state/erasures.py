@@ -16,6 +16,8 @@ from retail_lake.state.standing import StateFile
 
 # Topics of the ledger's notes: the key; by hash, the erasure; and by erasure, what it found, until it is finished.
 KEY, HASHES, UNFINISHED = "erasure_key", "erased", "erasing"
+# Another, with each feed and the namespace that it had at an erasure. A hash holds only in its namespace.
+NAMESPACES = "erased_under"
 # A shorter id is told from a quantity or a price only by its column.
 SHORTEST_TELLING_ID = 5
 # Without digits, a stand-in cannot contain an invoice's number.
@@ -79,6 +81,10 @@ class Erased:
 
 def has_erased(ledger: Ledger) -> bool:
     return HASHES in ledger.notes
+
+
+def earlier_namespaces(ledger: Ledger, feeds: Collection[str]) -> set[str]:
+    return {namespace for key, namespace in ledger.notes.get(NAMESPACES, {}).items() if key.split()[0] in feeds}
 
 
 def unfinished(ledger: Ledger) -> dict[str, str]:

@@ -9,7 +9,9 @@ from retail_lake.config import Feed
 from retail_lake.config.joins import key_of
 from retail_lake.config.meanings import is_read_as_a_number
 from retail_lake.config.shaping import kept_name
+from retail_lake.intake import Ledger
 from retail_lake.intake.formats.headers import match_key
+from retail_lake.state.erasures import earlier_namespaces
 
 # A feed's name, and the match key of one of its headers.
 Header = tuple[str, str]
@@ -68,12 +70,13 @@ def _joined_headers(feeds: Collection[Feed]) -> Iterator[tuple[Header, Header]]:
                 yield _owner(feed, key_of(used, feed.join)), (name, match_key(key))
 
 
-def _namespaces(feeds: Collection[Feed], landed: Collection[str]) -> dict[Header, set[str]]:
+def _namespaces(feeds: Collection[Feed], ledger: Ledger) -> dict[Header, set[str]]:
     """An id is also in what is joined by it, and in any column of its name in a feed that has no customers."""
     found, links = defaultdict[Header, set[str]](set), [*_joined_headers(feeds)]
     for feed in feeds:
+        alike = [other.name for other in feeds if other.customer_namespace == feed.customer_namespace]
         for header in headers_of_the_id(feed):
-            found[header].add(feed.customer_namespace)
+            found[header] |= {feed.customer_namespace, *earlier_namespaces(ledger, alike)}
     for _ in links:
         for one, other in links:
             if spaces := found.get(one, set()) | found.get(other, set()):
@@ -81,7 +84,7 @@ def _namespaces(feeds: Collection[Feed], landed: Collection[str]) -> dict[Header
     by_name = defaultdict[Header, set[str]](set)
     for (owner, key), spaces in found.items():
         for feed in feeds:
-            if owner in landed and _SAYS_WHOSE.search(key) and not headers_of_the_id(feed):
+            if owner in ledger.rows and _SAYS_WHOSE.search(key) and not headers_of_the_id(feed):
                 by_name[feed.name, key] |= spaces
     return by_name | found
 
@@ -121,7 +124,7 @@ def _columns(feed: Feed, namespaces: Mapping[Header, Collection[str]]) -> Column
     )
 
 
-def columns_of(feeds: Collection[Feed], landed: Collection[str]) -> dict[str, Columns]:
-    """Of the feeds that can name a customer. `landed` are those that have rows."""
-    namespaces = _namespaces(feeds, landed)
+def columns_of(feeds: Collection[Feed], ledger: Ledger) -> dict[str, Columns]:
+    """Of the feeds that can name a customer."""
+    namespaces = _namespaces(feeds, ledger)
     return {feed.name: found for feed in feeds if (found := _columns(feed, namespaces)).ids}

@@ -37,7 +37,7 @@ def rows_in_bronze(lake: Lake, feed: str, scrubber: Scrubber) -> tuple[pa.Table,
 def rewrite_bronze(lake: Lake, work: Work, merger: Merger) -> None:
     """One commit a table. It comes once bronze has all that intake took."""
     ledger = work.ledger
-    for feed, scrubber in scrubbers(feeds_of(lake.settings, ledger), ledger.rows, Erased.of(ledger)).items():
+    for feed, scrubber in scrubbers(feeds_of(lake.settings, ledger), ledger, Erased.of(ledger)).items():
         rows, owners = rows_in_bronze(lake, feed, scrubber) or (pa.table({}), {})
         if owners:
             columns = [name for name in rows.column_names if name in ("_row", "_load_id", "_raw") or name[0] != "_"]

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from retail_lake.bronze.erasure.columns import Columns, columns_of
 from retail_lake.config import Feed
+from retail_lake.intake import Ledger
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.intake.source import ERASED
 from retail_lake.notation.ids import as_id
@@ -151,5 +152,5 @@ def _places(mask: pa.ChunkedArray) -> list[int]:
     return list(pc.indices_nonzero(mask).to_pylist()) if len(mask) else []
 
 
-def scrubbers(feeds: Collection[Feed], landed: Collection[str], erased: Erased) -> dict[str, Scrubber]:
-    return {name: Scrubber(columns, erased) for name, columns in columns_of(feeds, landed).items()}
+def scrubbers(feeds: Collection[Feed], ledger: Ledger, erased: Erased) -> dict[str, Scrubber]:
+    return {name: Scrubber(columns, erased) for name, columns in columns_of(feeds, ledger).items()}

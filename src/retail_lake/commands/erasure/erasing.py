@@ -24,7 +24,7 @@ from retail_lake.kpis.views import checked_own_views
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.pipeline import execute
-from retail_lake.state.erasures import HASHES, KEY, UNFINISHED, Erased, Erasure, receipt_file
+from retail_lake.state.erasures import HASHES, KEY, NAMESPACES, UNFINISHED, Erased, Erasure, receipt_file
 from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.rulebook import is_outdated, notes_to_record
 from retail_lake.state.runs import RunLog
@@ -73,6 +73,11 @@ def _record(people: People, found: Erasure, lake: Lake, is_published: bool) -> I
             notes={
                 KEY: {"key": erased.key},
                 HASHES: dict.fromkeys(sorted(new), id_),
+                NAMESPACES: {
+                    f"{name} {id_}": feed.customer_namespace
+                    for name, feed in lake.settings.feeds.items()
+                    if headers_of_the_id(feed)
+                },
                 UNFINISHED: {id_: to_json(found).decode()},
                 "requests": {"rebuild": uuid.uuid4().hex},
             }

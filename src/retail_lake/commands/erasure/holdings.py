@@ -90,7 +90,7 @@ def landing_files(lake: Lake, work: Work, people: People) -> Iterator[str]:
     if not folder.exists():
         return
     landing = Landing(folder, [feed.source for feed in feeds], [within(folder, lake.settings.lake)])
-    scrubbing, ids = scrubbers(feeds, work.ledger.rows, people.erased), sorted({person.id for person in people.ids})
+    scrubbing, ids = scrubbers(feeds, work.ledger, people.erased), sorted({person.id for person in people.ids})
     long_ids, unread = [id_ for id_ in ids if len(id_) >= SHORTEST_UNIQUE_ID], [*landing.refused, *landing.skipped]
     to_search = {note.path: ids for note in unread if landing.stamp(note.path)}
     for file in landing.files:

@@ -122,7 +122,7 @@ def find_people(lake: Lake, work: Work, given: Sequence[str], namespace: str | N
     if nobody := [place for place, text in enumerate(given) if as_id(text) in (*NOTHING, *anonymous)]:
         raise SettingsError(f"Nothing was erased: {_which(given, nobody)} is blank, or stands for no customer.")
     anywhere = frozenset(Person(space, id_) for space in spaces for text in given for id_ in _forms(text))
-    scrubbing = scrubbers(feeds.values(), work.ledger.rows, _knowing(earlier, anywhere))
+    scrubbing = scrubbers(feeds.values(), work.ledger, _knowing(earlier, anywhere))
     found = {name: _rows(lake, work, feeds[name], one) for name, one in scrubbing.items() if name in work.ledger.rows}
     seen = {person: False for _, owners in found.values() for person in owners}
     for rows, owners in found.values():  # A broken line says less surely whose it is.
@@ -148,7 +148,7 @@ def find_people(lake: Lake, work: Work, given: Sequence[str], namespace: str | N
     ids = frozenset(Person(home, id_) for [home], text in zip(homes, given, strict=True) for id_ in _forms(text))
     links = _links(lake, work, feeds, found, ids)
     scrubbing, before, after = (
-        scrubbers(feeds.values(), work.ledger.rows, erased := _knowing(earlier, ids | links)),
+        scrubbers(feeds.values(), work.ledger, erased := _knowing(earlier, ids | links)),
         {},
         {},
     )
