@@ -43,7 +43,7 @@ test: java setup
 	$(PYTEST) $(ARGS)
 
 test-slow: java setup
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m "slow and not deploy" $(ARGS)
 
 test-deploy: java setup
 	$(PYTEST) -m deploy $(ARGS)

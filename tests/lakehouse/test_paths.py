@@ -40,7 +40,7 @@ def test_so_does_a_partitioned_one_under_a_name_that_only_sail_misreads(tmp_path
     lives(tmp_path, "José's shop #1 (50%)", partition_by="month")
 
 
-@pytest.mark.slow
+@pytest.mark.deploy
 def test_a_lake_under_every_oddity_works_on_spark(tmp_path, spark):
     lives(tmp_path, EVERY_ODDITY, engine="spark")
 

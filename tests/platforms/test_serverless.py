@@ -198,7 +198,11 @@ def test_a_laptop_has_status_and_sql(after_job, laptop):
     assert "start its job on Databricks" in after_job.run(*CLI, "run", *laptop, status=1).stderr
 
 
-@pytest.mark.parametrize("main", ["retail_lake.cli:main", "as_if_large"], ids=["from_a_copy", "from_spark"])
+@pytest.mark.parametrize(
+    "main",
+    ["retail_lake.cli:main", pytest.param("as_if_large", marks=pytest.mark.deploy)],
+    ids=["from_a_copy", "from_spark"],
+)
 def test_a_laptop_serves_the_same_answers_as_a_folder_lake(after_job, laptop, main):
     port, log = free_port(), after_job.root / "serve.log"
     with (
@@ -261,5 +265,8 @@ def test_the_views_are_in_gold_and_ops(after_job):
         "print(*sorted(row.channel for row in spark.table(f'{sys.argv[1]}gold.orders_by').collect()))"
     )
     gold, ops, own = map(str.split, after_job.run(sys.executable, "-c", code, PREFIX).stdout.splitlines())
-    assert gold == [*(view for view in VIEWS if view.startswith("kpi_")), "orders_by"]
-    assert (ops, own) == ([view for view in VIEWS if view.startswith("pipeline_")], ["pos", "web"])
+    assert gold == ["finance_months", *(view for view in VIEWS if view.startswith("kpi_")), "orders_by"]
+    assert (ops, own) == (
+        ["finance_adjustments", *(view for view in VIEWS if view.startswith("pipeline_"))],
+        ["pos", "web"],
+    )

@@ -41,7 +41,7 @@ def test_before_any_run_the_routes_give_the_releases_figures(untouched, released
         assert narrowed(found[route], wanted) == wanted, route
 
 
-@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.deploy)])
 def carried_on(request, released):
     """After the run that finishes the release's, and another with the fourth week."""
     if request.param == "spark":
@@ -129,7 +129,7 @@ def test_a_first_run_that_is_killed_half_way_is_finished_by_the_next(released, n
     assert killed_and_run_again(released, new_lake, commits=14)
 
 
-@pytest.mark.slow
+@pytest.mark.deploy
 def test_a_first_run_that_is_killed_at_any_stage_is_finished_by_the_next(released, new_lake):
     # Each of the first commits changes the inbox. The later ones are a table each, and much alike.
     stages = itertools.chain([1, 2, 3], itertools.count(7, 5))

@@ -13,7 +13,7 @@ from tests.frames import D
 from tests.shop import Shop
 
 
-@pytest.mark.parametrize("engine_name", ["sail", pytest.param("spark", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("engine_name", ["sail", pytest.param("spark", marks=pytest.mark.deploy)])
 def test_the_settings_that_inspect_prints_give_the_chains_totals(real_data, tmp_path, capsys, engine_name):
     with tarfile.open(real_data / "electronics_chain.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

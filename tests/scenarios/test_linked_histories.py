@@ -46,7 +46,10 @@ def assert_as_a_clean_run(retailer, tmp_path):
     assert retail_lake.check(shop.settings).problems == []
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize(
+    "seed",
+    [0, pytest.param(1, marks=pytest.mark.slow), *(pytest.param(seed, marks=pytest.mark.deploy) for seed in (2, 3))],
+)
 def test_any_history_ends_as_a_clean_run(tmp_path, seed):
     retailer = Retailer(tmp_path / "lived", seed)
     live(retailer, days=6 if seed else 3, crashes=True)

@@ -59,7 +59,7 @@ def test_a_history_with_crashes_ends_as_a_clean_run(request, tmp_path, seed, on)
     assert own_tables.checked_rows(shop) == clean_run(tmp_path / "clean", files)
 
 
-@pytest.mark.slow
+@pytest.mark.deploy
 def test_a_history_in_a_catalog_with_each_repair_ends_as_a_clean_run(spark, tmp_path):
     for layer in LAYERS:
         spark.sql(f"CREATE SCHEMA history_{layer} LOCATION '{tmp_path / layer}'")
@@ -85,7 +85,7 @@ def test_a_history_in_a_catalog_with_each_repair_ends_as_a_clean_run(spark, tmp_
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("is_withdrawn", [False, True])
+@pytest.mark.parametrize("is_withdrawn", [pytest.param(False, marks=pytest.mark.deploy), True])
 def test_a_crash_after_each_commit_is_finished_or_undone(tmp_path, is_withdrawn):
     """Withdrawn, the inputs are again as published, and only the own table shows what the dead run did."""
     files = sorted(files_of(4), key=lambda file: "mistake" in file[0])

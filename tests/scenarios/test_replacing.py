@@ -61,7 +61,7 @@ def old_copies(shop):
     shop.land("products/copy.csv", "A,Jar,Toys")
 
 
-@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["sail", pytest.param("spark", marks=pytest.mark.deploy)])
 def lake(request, tmp_path_factory):
     if request.param == "spark":
         request.getfixturevalue("spark")
