@@ -47,6 +47,7 @@ def test_a_row_that_a_check_rejects_is_accounted_for(request, tmp_path, engine_n
     assert shop.rows(REVENUE) == [1220]
 
 
+@pytest.mark.slow
 def test_a_check_stops_a_run_until_one_of_the_ways_out_is_taken(shop, capsys):
     write_check(shop, "too_many", TOO_MANY)
     write_check(shop, "no_failures", "SELECT run_id FROM runs WHERE command = 'unheard of'")

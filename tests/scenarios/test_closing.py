@@ -97,6 +97,7 @@ def test_reconcile_the_list_and_the_api_show_it(moved, capsys):
         assert len(client.get("/api/csv/finance_adjustments").text.splitlines()) == 6
 
 
+@pytest.mark.slow
 def test_closing_freezes_adjustments_too_and_it_all_outlives_a_rebuild_and_a_vacuum(moved, tmp_path):
     shop = moved.copy(tmp_path / "copy")
     retail_lake.close(shop.settings, "2026-04")

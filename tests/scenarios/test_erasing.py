@@ -213,6 +213,7 @@ def test_a_short_id_is_not_taken_for_a_quantity_or_an_invoice(shop):
     assert shop.rows("SELECT group_id, contains(record, 'York') FROM rejects ORDER BY 1") == [("2", False), ("7", True)]
 
 
+@pytest.mark.slow
 def test_an_address_that_is_kept_as_a_hash_goes_with_all_the_lines_of_its_orders(shop):
     shop.configure("web", preset="shopify", extra_columns=["Gift", "Billing Name"])
     header = "Name,Email,Financial Status,Created at,Lineitem quantity,Lineitem name,Lineitem price,Billing Name,Gift"

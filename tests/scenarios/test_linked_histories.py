@@ -48,7 +48,10 @@ def assert_as_a_clean_run(retailer, tmp_path):
 
 @pytest.mark.parametrize(
     "seed",
-    [0, pytest.param(1, marks=pytest.mark.slow), *(pytest.param(seed, marks=pytest.mark.deploy) for seed in (2, 3))],
+    [
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in (0, 1)),
+        *(pytest.param(seed, marks=pytest.mark.deploy) for seed in (2, 3)),
+    ],
 )
 def test_any_history_ends_as_a_clean_run(tmp_path, seed):
     retailer = Retailer(tmp_path / "lived", seed)
@@ -78,6 +81,7 @@ def test_so_it_does_on_spark_and_where_the_engine_does_all_the_searching(request
     assert_as_a_clean_run(retailer, tmp_path)
 
 
+@pytest.mark.slow
 def test_an_order_that_moves_takes_its_lines_along_and_one_that_moves_back_after_a_crash_does_too(shop, monkeypatch):
     def order(file, day, buyer):
         shop.land(f"orders/{file}.csv", f"1,{day},{buyer}", header="id,day,buyer")
