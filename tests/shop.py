@@ -92,9 +92,9 @@ class Shop:
     @property
     def config(self):
         """A settings file for the command line."""
-        file = self.root / "retail-lake.yml"
-        file.write_text(json.dumps({"landing": "landing", "lake": "lake", **self.options}))
-        return str(file)
+        draft = self.root / "retail-lake.yml.new"
+        draft.write_text(json.dumps({"landing": "landing", "lake": "lake", **self.options}))
+        return str(draft.replace(self.root / "retail-lake.yml"))
 
     def command(self, capsys, *arguments):
         """The exit status, and what was printed."""

@@ -12,7 +12,7 @@ from retail_lake import pipeline
 from retail_lake.audit.report import RunReport
 from retail_lake.audit.result_checks import StoppedByCheck
 from retail_lake.cli.interval import Loop, repeat, seconds_in
-from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
+from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, following, settings_from
 from retail_lake.cli.output import complain, progress, say, say_json
 from retail_lake.cli.summary import say_checks, say_report
 from retail_lake.config import Settings
@@ -100,8 +100,8 @@ def run(
     """Take what is new in landing through bronze, silver and gold, and publish it."""
     if accept and every:
         raise SettingsError("--accept is for one run, so it cannot go with --every.")
-    reread = partial(settings_from, config, landing, lake, engine)
+    read = partial(settings_from, config, landing, lake, engine)
     action = partial(pipeline.run, only=only, accept=accept or ())
     if every is None:
-        raise typer.Exit(run_and_report(action, reread(), as_json))
-    raise typer.Exit(_run_every(seconds_in(every), action, reread, as_json))
+        raise typer.Exit(run_and_report(action, read(), as_json))
+    raise typer.Exit(_run_every(seconds_in(every), action, following(read), as_json))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from retail_lake.cli.options import Config, Engine, Lake, Landing, settings_from
+from retail_lake.cli.options import Config, Engine, Lake, Landing, following, settings_from
 from retail_lake.cli.output import say
 from retail_lake.lakehouse.errors import LakeError
 
@@ -23,7 +23,7 @@ def serve(
     # Imported here so that `--help` does not pay for loading FastAPI.
     from retail_lake.serve import serving
 
-    reread = partial(settings_from, config, landing, lake, engine)
+    reread = following(partial(settings_from, config, landing, lake, engine))
     settings = reread()
     # A service manager's stop is taken as Ctrl-C, so that a running sync is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

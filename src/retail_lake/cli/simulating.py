@@ -18,7 +18,7 @@ from retail_lake import simulate as simulator
 from retail_lake.audit.report import RunReport
 from retail_lake.cli.interval import seconds_in
 from retail_lake.cli.live import go_live, refuse_other_lake
-from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, settings_from
+from retail_lake.cli.options import Config, Engine, Json, Lake, Landing, following, settings_from
 from retail_lake.cli.output import say, say_json, say_table
 from retail_lake.cli.running import note, run_and_report
 from retail_lake.commands import reading
@@ -98,7 +98,7 @@ def demo(
     revenue = sum(reading.sql(settings, BY_CHANNEL)["revenue"].to_pylist())
     say(f"\nNet revenue in gold is {revenue:,.2f} GBP; the simulator counted {done.truth.net_revenue:,.2f}.")
     _suggest_commands(settings, config)
-    reread = partial(load_settings, config, landing=settings.landing, lake=settings.lake, engine=engine)
+    reread = following(partial(load_settings, config, landing=settings.landing, lake=settings.lake, engine=engine))
     with _serving(settings, host, port, reread) if serve else nullcontext() as server:
         if server:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
