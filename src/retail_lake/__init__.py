@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from retail_lake.commands.erasure import erase
     from retail_lake.commands.finance import close, reconcile
     from retail_lake.commands.inspection import inspect
+    from retail_lake.commands.pack import report
     from retail_lake.commands.reading import sql, status
     from retail_lake.commands.rejects import rejects
     from retail_lake.commands.repair import rebuild, reload, replay, withdraw
@@ -33,6 +34,7 @@ __all__ = [
     "rejects",
     "reload",
     "replay",
+    "report",
     "run",
     "set_up",
     "sql",
@@ -50,6 +52,7 @@ _MODULES = {
     "commands.erasure": ("erase",),
     "commands.finance": ("close", "reconcile"),
     "commands.inspection": ("inspect",),
+    "commands.pack": ("report",),
     "commands.reading": ("sql", "status"),
     "commands.repair": ("rebuild", "reload", "replay", "withdraw"),
     "commands.upkeep": ("check", "maintain"),

@@ -89,7 +89,7 @@ def try_each_limit():
 
 def as_if_large():
     """The command line, on a lake that the server may not copy."""
-    resolve_name("retail_lake.serve.published").MOST_ROWS_COPIED = 0
+    resolve_name("retail_lake.commands.published").MOST_ROWS_COPIED = 0
     resolve_name("retail_lake.cli:main")()
 
 

@@ -40,6 +40,7 @@ function Dashboard({ lost }: { lost: Error | null }) {
   const address = useAddress();
   const page = pageAt(address.pathname);
   const choice = choiceIn(address.searchParams, status.today);
+  const hasDays = !page.isUnfiltered && !page.hasOwnFilters;
   useEffect(() => {
     document.title = `${page.title} · Retail Lake`;
   }, [page]);
@@ -82,9 +83,9 @@ function Dashboard({ lost }: { lost: Error | null }) {
           </div>
         ) : (
           <>
-            <Boundary>{!page.isUnfiltered && <FilterBar choice={choice} />}</Boundary>
+            <Boundary>{hasDays && <FilterBar choice={choice} />}</Boundary>
             <Boundary>
-              {(page.isUnfiltered || !problemWith(choice.filters.from, choice.filters.to)) && (
+              {(!hasDays || !problemWith(choice.filters.from, choice.filters.to)) && (
                 <page.Body filters={choice.filters} />
               )}
             </Boundary>

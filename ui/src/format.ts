@@ -16,6 +16,7 @@ export const shortCount = numbers({ notation: "compact", maximumSignificantDigit
 export const decimal = numbers(places(1));
 export const wholePercent = numbers({ style: "percent" });
 export const signedPercent = numbers({ style: "percent", signDisplay: "exceptZero" });
+export const growth = numbers({ style: "percent", signDisplay: "exceptZero", ...places(1) });
 export const finePercent = numbers({ style: "percent", ...places(2) });
 export const percent = numbers({ style: "percent", ...places(1) });
 export const times = (value: Maybe) => (value == null ? NONE : `${decimal(value)}×`);
@@ -34,6 +35,7 @@ export function moneyIn(currency: string) {
     exact: numbers(isCode ? options : places(2)),
     whole,
     short,
+    signed: numbers({ ...options, ...places(0), signDisplay: "exceptZero" }),
     /** As many digits as a card has room for. */
     headline: (value: Maybe) => (Math.abs(value ?? 0) < 1e7 ? whole : short)(value),
   };

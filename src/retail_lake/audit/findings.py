@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import pairwise
 
 from retail_lake.audit import replacements, row_checks
 from retail_lake.audit.counts import Ask, FeedCounts, asking
@@ -90,6 +92,21 @@ def _uncosted(ask: Ask, currency: str) -> Iterator[str]:
         yield f"Margin leaves out {sales}, which have no cost: {lack}."
 
 
+def _dates_that_are_no_days(ask: Ask, feeds: list[Feed]) -> Iterator[str]:
+    """A spreadsheet keeps `Feb 2026` as the first of February, which would get the whole month's amount."""
+    for feed in (feed for feed in feeds if feed.kind == "budget" and not feed.period):
+        dated = (
+            f"SELECT DISTINCT period FROM budget WHERE feed = '{feed.name}' AND length(period) = {len('2026-02-01')}"
+        )
+        days = sorted(date.fromisoformat(row["period"]) for row in ask(dated))
+        are_apart = all((later - earlier).days >= 7 for earlier, later in pairwise(days))
+        if days and are_apart and (len(days) > 1 or days[0].day == 1):
+            yield (
+                f"{feed.name}: its dates, such as {days[0]}, were each read as one day, and most days have no budget. "
+                "Set the feed's `period` to month or week if a date stands for one, or else to day."
+            )
+
+
 def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
     total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM fact_sales"
     [[was], [now]] = (
@@ -154,5 +171,6 @@ def findings(
     found.notes += row_checks.warnings(ask, with_rows, above_load)
     if have_costs(with_rows, work.ledger):
         found.notes += _uncosted(ask, lake.settings.currency)
+    found.alarms += _dates_that_are_no_days(ask, with_rows)
     found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)
     return found

@@ -20,6 +20,10 @@ REMEDIES = {
     "future_date": (
         f"The time is well after the row landed. {_IN_PLACE} If it is right, raise `future_margin` and rebuild."
     ),
+    "invalid_period": (
+        "The period is not like 2026-02-14, 2026-W07, 2026-P01, 2026-02 or Feb 2026, or the `calendar` lacks it. "
+        f"{_IN_PLACE} If its year is in a column of its own, `derive` Period from the two."
+    ),
     "invalid_price": f"The price is blank or not a number. {_RESEND}",
     "invalid_amount": f"The line's amount is not a number. {_RESEND}",
     "invalid_discount": f"The discount is not an amount, or its rate is not like 0.15 or 15%. {_RESEND}",

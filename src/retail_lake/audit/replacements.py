@@ -89,9 +89,9 @@ def _suspects(groups: list[dict[str, Any]], feed: Feed, counts: FeedCounts) -> I
             f"{moved} gave way to a later row of the same file with the same key and other values, as in "
             f"{moved.example}. If they are no corrections, {remedy}."
         )
-    # A parcel's state and a list's entries are meant to be replaced, often all at once.
+    # A parcel's state, a budget and a list's entries are meant to be replaced, often all at once.
     corrected = _of(groups, feed, "corrected", *["removed"] * (feed.redelivery == "invoice"))
-    if feed.kind not in ("shipments", *LISTS) and _is_much(corrected, counts):
+    if feed.kind not in ("shipments", "budget", *LISTS) and _is_much(corrected, counts):
         remedy = "look at `invoice_scope`, `redelivery` and LineID" if is_a_shop else _KEPT_APART
         yield (
             f"this run replaced {corrected}, as in {corrected.example}, which is over a quarter of the "

@@ -16,6 +16,7 @@ COMMANDS = {
     "run": "running",
     "status": "reading",
     "sql": "reading",
+    "report": "reporting",
     "reconcile": "reconciling",
     "close": "reconciling",
     "serve": "serving",

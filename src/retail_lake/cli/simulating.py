@@ -49,6 +49,9 @@ def simulate(
     ] = None,
     products: Annotated[int | None, typer.Option(metavar="N", help="The size of the catalogue.")] = None,
     start: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="The first day.")] = None,
+    chain: Annotated[
+        bool, typer.Option("--chain", help="Add a list of stores, a budget and a change of costs.")
+    ] = False,
     config: Config = None,
     landing: Landing = None,
     lake: Lake = None,
@@ -65,6 +68,7 @@ def simulate(
         new_files=new_files,
         products=products,
         start=start.date() if start else None,
+        chain=chain or None,
         on_batch=_note_batch,
     )
     if as_json:
@@ -90,15 +94,17 @@ def demo(
     lake: Lake = None,
     engine: Engine = None,
 ) -> None:
-    """Simulate fifteen months in data/demo, run the pipeline and serve the dashboard. A second call adds a week."""
+    """Simulate a chain in data/demo, run the pipeline and serve the dashboard. A second call adds a week."""
     settings = _own_settings("demo", config, landing, lake, engine)
-    done = simulator.simulate(settings, rows=rows, seed=seed, on_batch=_note_batch)
+    is_new = simulator.recorded_truth(settings) is None
+    done = simulator.simulate(settings, rows=rows, seed=seed, chain=is_new or None, on_batch=_note_batch)
+    reread = following(partial(load_settings, config, landing=settings.landing, lake=settings.lake, engine=engine))
+    settings = reread()
     say(f"Simulated {sum(done.rows.values()):,} rows, {done.start:%Y-%m-%d} to {done.end:%Y-%m-%d}.", "bold")
     status = run_and_report(pipeline.run, settings, as_json=False)
     revenue = sum(reading.sql(settings, BY_CHANNEL)["revenue"].to_pylist())
     say(f"\nNet revenue in gold is {revenue:,.2f} GBP; the simulator counted {done.truth.net_revenue:,.2f}.")
     _suggest_commands(settings, config)
-    reread = following(partial(load_settings, config, landing=settings.landing, lake=settings.lake, engine=engine))
     with _serving(settings, host, port, reread) if serve else nullcontext() as server:
         if server:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -161,7 +167,7 @@ def _suggest_commands(settings: Settings, config: Path | None) -> None:
     program = "retail-lake" if which("retail-lake") else _short(str(Path(sys.executable).with_name("retail-lake")))
     where = f"--config {_short(str(config))} " * bool(config) + f"--lake {_short(settings.lake)}"
     say("\nTry next:")
-    for command in ("status", "rejects", f'sql "{BY_CHANNEL}"'):
+    for command in ("status", "rejects", "report", f'sql "{BY_CHANNEL}"'):
         say(f"  {program} {command} {where}")
 
 

@@ -27,6 +27,7 @@ ONLY_FOR = {
     "movement_types": ("inventory",),
     **dict.fromkeys(("key", "types"), ("table",)),
     "changes": ("products",),
+    "period": ("budget",),
 }
 
 
@@ -62,6 +63,7 @@ class Feed(Shaping):
     checks: Mapping[CheckName, RowCheck] = {}
     watch_stores: bool = False
     changes: Literal["from_arrival"] | None = None
+    period: Literal["day", "week", "month"] | None = None
     orders_from: str = "web"
     database: Database | None = None
     expect_every: Duration | None = Field(None, gt=timedelta(0))
@@ -274,5 +276,6 @@ class Feed(Shaping):
             copies=frozenset(copies),
             personal=self.personal_columns,
             sheets=self.sheets,
+            across=kind.across,
             meanings=meanings(kind, self, [own.role for own in self.own_columns.values() if own.type == "number"]),
         )

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-KindName = Literal["web", "pos", "inventory", "shipments", "products", "stores", "customers", "stock", "table"]
+KindName = Literal[
+    "web", "pos", "inventory", "shipments", "products", "stores", "customers", "stock", "budget", "table"
+]
 MOVEMENT_TYPES = ("INWARD", "OUTWARD", "ADJUSTMENT", "COUNT")
 # What a report writes on a row that adds up others.
 TOTAL_LABEL = "(?i)^(?:(?:grand|order|invoice|bill|day|daily) )?(?:sub[- ]?)?totals? ?:?$"
@@ -21,6 +23,8 @@ class Kind:
     # The first of these roles that has a value names a row's group. For a table or a stock list, they all do.
     group_by: tuple[str, ...]
     other_spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # If a file may have periods across the top: the columns that their headings and their cells become.
+    across: tuple[str, str] | None = None
 
 
 # Few feeds have these, so a run plans work for them only where a feed does.
@@ -131,6 +135,8 @@ KINDS: Mapping[KindName, Kind] = {
             "brand": "Brand",
             "subcategory": "Subcategory",
             "valid_from": "ValidFrom",
+            "lead_time_days": "LeadTimeDays",
+            "pack_size": "PackSize",
         },
         (("product_id",),),
         ("product_id",),
@@ -173,21 +179,31 @@ OPTIONAL_KINDS: Mapping[KindName, Kind] = {
         (("listed_on",), ("product_id",), ("on_hand",)),
         ("listed_on", "location", "product_id"),
     ),
+    "budget": Kind(
+        "",
+        {"period": "Period", "budget": "Amount", "store": "StoreID", "category": "Category"},
+        (("period",), ("budget",)),
+        ("period",),
+        across=("Period", "Amount"),
+    ),
 }
 ALL_KINDS = {**KINDS, **OPTIONAL_KINDS}
 SHOPS = ("web", "pos")
 
 # Columns that were added after users could have had their own of that name, in files and in gold. Theirs come first.
-ADDED_COLUMNS = ("DiscountRate", "Price", "Brand", "Subcategory", "ValidFrom")
-ADDED_TO_PRODUCTS = ("subcategory", "brand", "unit_price", "currency", "valid_from", "arrived_on")
+ADDED_COLUMNS = ("DiscountRate", "Price", "Brand", "Subcategory", "ValidFrom", "LeadTimeDays", "PackSize")
+ADDED_TO_DIM_PRODUCT = ("subcategory", "brand", "unit_price", "currency", "lead_time_days", "pack_size")
+ADDED_TO_PRODUCTS = (*ADDED_TO_DIM_PRODUCT, "valid_from", "arrived_on")
 # By column, the tables that gained it, each with the kinds of feed whose extra columns it has.
 ADDED_TO_GOLD: Mapping[str, Mapping[str, tuple[str, ...]]] = {
     "order_key": {"gold/fact_sales": ("web", "pos"), "gold/fact_shipments": ("shipments",)},
     "cost_source": {"gold/fact_sales": SHOPS},
     **{name: {"silver/products": ("products",)} for name in ADDED_TO_PRODUCTS},
-    **{name: dict.fromkeys(("silver/products", "gold/dim_product"), ("products",)) for name in ADDED_TO_PRODUCTS[:4]},
+    **{name: dict.fromkeys(("silver/products", "gold/dim_product"), ("products",)) for name in ADDED_TO_DIM_PRODUCT},
 }
 
 # The simulators keep their state in this file in landing, and write only files of these names.
 SIMULATED_WORLD = ".simulator/world.npz"
 SIMULATED_FILES = f"^(?:[a-z]+/simulated-[0-9]+[.]csv|{'|'.join(kind.growing_file for kind in KINDS.values())})$"
+# A simulated chain has this file, and feeds of these kinds, which need no settings.
+SIMULATED_STORES, OF_A_SIMULATED_CHAIN = "stores/simulated-00000001.csv", ("stores", "budget")

@@ -13,8 +13,8 @@ _RATES = ("unit_price", "unit_cost", "discount_rate", "tax_rate", "stock_level",
 
 # By role. The others are text.
 _NUMBERS: Mapping[str, Meaning] = {
-    **dict.fromkeys(_RATES, "rate"),
-    **dict.fromkeys(("quantity", "amount", "quantity_change", "on_hand", "floor_area"), "total"),
+    **dict.fromkeys((*_RATES, "lead_time_days", "pack_size"), "rate"),
+    **dict.fromkeys(("quantity", "amount", "quantity_change", "on_hand", "floor_area", "budget"), "total"),
     **dict.fromkeys(("discount", "on_order", *RARE), "adjustment"),
 }
 

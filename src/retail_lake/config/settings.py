@@ -1,6 +1,7 @@
 """The lake's settings, and loading them."""
 
 import difflib
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any, Literal, Self, get_args
 import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from retail_lake.config.calendar import NRF, Calendar
 from retail_lake.config.feed import Feed
-from retail_lake.config.kinds import ALL_KINDS, KINDS, KindName
+from retail_lake.config.kinds import ALL_KINDS, KINDS, OF_A_SIMULATED_CHAIN, SIMULATED_STORES, KindName
 from retail_lake.config.linking import linked
 from retail_lake.config.model import Currency, Model, WithUrl, refuse_unknown
+from retail_lake.config.ordering import Ordering
 from retail_lake.config.preset import with_preset
 from retail_lake.config.rates_format import RatesFormat, with_format_apart
 from retail_lake.lakehouse.errors import SettingsError
@@ -35,15 +38,16 @@ def _with_defaults(name: str, given: Mapping[str, Any], currency: Any) -> dict[s
         raise ValueError(f"feeds.{name}: give it a `kind` ({', '.join(get_args(KindName))}){nearest}")
     if name in KINDS and given.get("kind", name) != name:
         raise ValueError(f"feeds.{name}: this name is kept for the kind `{name}`; choose another")
-    is_till = given.get("kind", name) == "pos"
+    is_till, is_budget = (given.get("kind", name) == kind for kind in ("pos", "budget"))
     defaults = {
         "kind": name,
         "paths": [f"{name}/**/*", *[kind.growing_file for usual, kind in KINDS.items() if usual == name]],
         "currency": currency,
-        "identical_lines": "keep" if is_till else "collapse",
+        "identical_lines": "keep" if is_till or is_budget else "collapse",
         "negative_quantity": "return" if is_till else "reject",
         "invoice_scope": "store" if is_till else "feed",
         "customer_namespace": name,
+        **({"redelivery": "invoice"} if is_budget else {}),
     }
     if isinstance(database := given.get("database"), Mapping) and given.get("kind", name) != "products":
         given = {**given, "database": {"table": name, **database}}
@@ -63,6 +67,8 @@ class Settings(Model):
     tables: str | None = None
     checks: str | None = None
     notify: WithUrl | None = None
+    calendar: Calendar = NRF
+    ordering: Ordering = Ordering()
     delivery_promise_days: int = Field(2, ge=0)
     max_reject_share: float = Field(0.25, ge=0, le=1)
     partition_by: Literal["none", "month", "day"] = "none"
@@ -101,6 +107,13 @@ class Settings(Model):
         return self
 
     @model_validator(mode="after")
+    def _budgets_need_no_rates(self) -> Self:
+        for feed in self.feeds.values():
+            if feed.kind == "budget" and feed.currency != self.currency:
+                raise ValueError(f"feeds.{feed.name}: a budget is in {self.currency}; `derive` its Amount at your rate")
+        return self
+
+    @model_validator(mode="after")
     def _shipments_have_orders(self) -> Self:
         shops = [feed.name for feed in self.feeds.values() if feed.kind in ("web", "pos")]
         named = [feed.orders_from for feed in self.feeds.values() if feed.kind == "shipments"]
@@ -125,6 +138,11 @@ def _read(file: Path) -> dict[str, Any]:
     return written
 
 
+def _is_a_simulated_chain(landing: str) -> bool:
+    # Not `Path.exists`, which raises where a folder may not be entered, and many commands never look in landing.
+    return os.access(f"{landing}/{SIMULATED_STORES}", os.F_OK)
+
+
 def load_settings(file: str | Path | None = None, **options: Any) -> Settings:
     """Settings from `file`, if given, and then from `options`, which win. An option that is None is not given."""
     written = _read(Path(file)) if file else {}
@@ -145,4 +163,7 @@ def load_settings(file: str | Path | None = None, **options: Any) -> Settings:
         for name in PLACES
         if (place := getattr(settings, name))
     }
+    lacking = {name: None for name in OF_A_SIMULATED_CHAIN if name not in settings.feeds}
+    if lacking and _is_a_simulated_chain(places.get("landing", "")):
+        return load_settings(file, **options | {"feeds": {**((written | options).get("feeds") or {}), **lacking}})
     return settings.model_copy(update=places)

@@ -1,7 +1,9 @@
 """The calendar."""
 
+from collections.abc import Mapping
 from datetime import date
 
+from retail_lake.config.calendar import NRF, Calendar
 from retail_lake.gold.columns import DATE_KEY, date_key
 from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.graph.building import Build, Groups
@@ -10,6 +12,7 @@ from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Date, Flag, Int, Text
 from retail_lake.silver.declared import of_every_kind, silver_tables
+from retail_lake.silver.values.fiscal import Fiscal
 
 # The columns whose years the calendar must cover, by silver table.
 TIMES = {source.bare_name: source.times for source in of_every_kind() if source.times}
@@ -18,23 +21,14 @@ IN_ANY_LAKE = tuple(source.bare_name for source in silver_tables() if source.tim
 FIRST_DAY, LAST_DAY = date(1969, 1, 1), date(2100, 12, 31)
 
 
-def with_retail_calendar(rows: DataFrame, at: str) -> DataFrame:
-    """Adds `fiscal_year`, `fiscal_quarter`, `fiscal_month` and `fiscal_week` of the 4-5-4 calendar, for a date or time.
+def with_retail_calendar(rows: DataFrame, at: str, calendar: Calendar | Mapping[str, object] | str = NRF) -> DataFrame:
+    """Adds `fiscal_year`, `fiscal_quarter`, `fiscal_month` and `fiscal_week`, for a date or time.
 
-    Weeks start on Sunday, and the year ends on the Saturday nearest 31 January. A 53rd week joins the last month.
+    `calendar` is as the setting is written. By default it is 4-5-4: weeks start on Sunday, and the year ends on the
+    Saturday nearest 31 January.
     """
-    day = f"CAST({quoted(at)} AS DATE)"
-    # The year's first Sunday is 29 January to 4 February, so four weeks earlier it is in January's first seven days.
-    shifted = f"date_sub({day}, CAST(dayofweek({day}) + 27 AS INT))"
-    weeks = f"((dayofyear({shifted}) - 1) DIV 7)"
-    quarters, of_quarter = f"(IF({weeks} = 52, 51, {weeks}) DIV 13)", f"(IF({weeks} = 52, 51, {weeks}) % 13)"
-    columns = {
-        "fiscal_year": f"year({shifted})",
-        "fiscal_quarter": f"{quarters} + 1",
-        "fiscal_month": f"{quarters} * 3 + CASE WHEN {of_quarter} < 4 THEN 1 WHEN {of_quarter} < 9 THEN 2 ELSE 3 END",
-        "fiscal_week": f"{weeks} + 1",
-    }
-    return rows.withColumns({name: F.expr(sql).cast("int") for name, sql in columns.items()})
+    parts = Fiscal(Calendar.model_validate(calendar)).of_a_day(f"CAST({quoted(at)} AS DATE)")
+    return rows.withColumns({f"fiscal_{name}": F.expr(sql).cast("int") for name, sql in parts.items()})
 
 
 def _touched(build: Build) -> Groups | None:
@@ -63,15 +57,15 @@ def _touched(build: Build) -> Groups | None:
         "is_weekend": Flag("Whether it is a Saturday or a Sunday."),
         "iso_year": Int("The year of the ISO 8601 week."),
         "iso_week": Int("The ISO 8601 week."),
-        "fiscal_year": Int("The 4-5-4 year, which ends on the Saturday nearest 31 January of the next."),
-        **{f"fiscal_{part}": Int(f"The {part} of the 4-5-4 year.") for part in ("quarter", "month", "week")},
+        "fiscal_year": Int("The year of the `calendar` setting. By default it is 4-5-4, and ends in the next January."),
+        **{f"fiscal_{part}": Int(f"The {part} of that year.") for part in ("quarter", "month", "week")},
     },
     never={
         "gaps": "SELECT 1 FROM (SELECT date, lag(date) OVER (ORDER BY date) AS before FROM dim_date) AS days "
         "WHERE date_diff('day', before, date) > 1"
     },
 )
-def dim_date(**sources: DataFrame) -> DataFrame:
+def dim_date(*, calendar: Calendar = NRF, **sources: DataFrame) -> DataFrame:
     """One row per day, for each whole year that the facts touch."""
     years = [rows.selectExpr(f"year({at}) AS _year") for name, rows in sources.items() for at in TIMES[name]]
     span = union(years).selectExpr("min(_year) AS _low", "max(_year) AS _high")
@@ -93,6 +87,6 @@ def dim_date(**sources: DataFrame) -> DataFrame:
             *("date_format(date, 'EEEE') AS day_name", f"{weekday} > 5 AS is_weekend"),
             *whole(iso_year=f"year({thursday})", iso_week=f"(dayofyear({thursday}) - 1) DIV 7 + 1"),
         )
-        .transform(with_retail_calendar, "date")
+        .transform(with_retail_calendar, "date", calendar)
         .coalesce(1)
     )

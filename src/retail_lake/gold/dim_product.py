@@ -1,5 +1,6 @@
 """Products. The name is the catalogue's, else the latest movement's, else the latest sale's."""
 
+from retail_lake.config.kinds import ADDED_TO_DIM_PRODUCT as ADDED
 from retail_lake.gold.columns import PRODUCT_KEY, UNKNOWN, UNKNOWN_KEY, extra_columns, or_unknown, product_key
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
@@ -9,8 +10,6 @@ from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.silver.catalogue import in_force
 from retail_lake.silver.extras import carried
 from retail_lake.silver.products import PRODUCTS
-
-ADDED = ("subcategory", "brand", "unit_price", "currency")
 
 
 def _first_by(rows: DataFrame, *order: str) -> DataFrame:

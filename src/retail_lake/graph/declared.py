@@ -59,11 +59,12 @@ def as_rows_flow(feeds: Collection[Feed], landed: Collection[str]) -> list[Table
     return [*first, *silver, *set_aside, *gold_tables(feeds)]
 
 
-def _at_rates(table: Table, exchange: Exchange | None) -> Table:
-    """Its functions get the rates, if they ask for them."""
-    functions = {name: function for name in ("transform", "touched") if (function := getattr(table, name))}
-    asking = {name: one for name, one in functions.items() if "exchange" in inspect.signature(one).parameters}
-    return replace(table, **{name: partial(one, exchange=exchange) for name, one in asking.items()})  # type: ignore[arg-type]
+def _given(table: Table, **values: object) -> Table:
+    """Its functions get those of the values that they ask for."""
+    for name in ("transform", "touched"):
+        if (one := getattr(table, name)) and (asked := values.keys() & inspect.signature(one).parameters.keys()):
+            table = replace(table, **{name: partial(one, **{key: values[key] for key in asked})})  # type: ignore[arg-type]
+    return table
 
 
 def have_costs(feeds: Iterable[Feed], ledger: Ledger) -> bool:
@@ -81,7 +82,7 @@ def tables_of_a_lake(settings: Settings, ledger: Ledger, exchange: Exchange | No
     silver = {table.bare_name: table for table in silver_tables(feeds)}
     tables |= {name: _with_its_inputs(table, feeds, ledger.rows) for name, table in silver.items()}
     for table in gold_tables(feeds, unread=() if have_costs(landed, ledger) else (HISTORY,)):
-        tables[table.bare_name] = table = _at_rates(table, exchange)
+        tables[table.bare_name] = table = _given(table, exchange=exchange, calendar=settings.calendar)
         if (source := table.restates or table.passes_on) in table.reads:
             extras = extras_of(filter(silver[source].is_of, landed), ledger)
             tables[table.bare_name] = as_stored(table, settings.partition_by, extras)

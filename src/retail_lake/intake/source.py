@@ -39,5 +39,7 @@ class Source:
     """The sheets of a workbook to read, as titles or patterns. With none, every visible sheet is."""
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
     """By our name. A column that is left out is read as a rate."""
+    across: tuple[str, str] | None = None
+    """If a file may have periods across the top: our columns for a heading, and for each cell under it."""
     scrub: Callable[[pa.Table], pa.Table] | None = None
     """Given each block of rows in turn, before it is stored: the same, with stand-ins for what has been erased."""

@@ -17,6 +17,17 @@ _SQL = files(__package__) / "sql"
 
 # One definition, under a name for each value of its `$period`.
 TRENDS = {f"kpi_revenue_by_{period}": period for period in ("day", "week", "month")}
+# One definition too, under a name for each level: what it groups by, and the lines that it takes.
+_TRADING_LEVELS = {
+    "total": ("id", "(SELECT *, 'Total' AS id FROM trading_lines)"),
+    "week": ("week_key", "trading_lines"),
+    "week_and_store": ("week_key, store_id, standing", "trading_lines"),
+    "region": ("id", "trading_in_regions"),
+    "store": ("store_id", "trading_lines"),
+    "category": ("id", "trading_in_categories"),
+    "product": ("product_key", "trading_lines"),
+    "product_proper": ("product_key", "(SELECT * FROM trading_lines WHERE is_product)"),
+}
 VIEWS = tuple(sorted([*(file.name.removesuffix(".sql") for file in (_SQL / "views").iterdir()), *TRENDS]))
 
 _NO_ROWS = "SELECT CAST(NULL AS VARCHAR) AS feed, CAST(NULL AS TIMESTAMP) AS loaded_at WHERE false"
@@ -34,6 +45,9 @@ class Shape:
     # SQL for the order of a sale, and of a parcel.
     sales_order: str = "order_key"
     parcels_order: str = "order_key"
+    # SQL for a product's own lead time and pack size.
+    lead_time_column: str = "p.lead_time_days"
+    pack_size_column: str = "p.pack_size"
     # Lakes differ in their kinds of feed, and one of an earlier release lacks the tables that were added since.
     tables: frozenset[str] = field(default_factory=lambda: frozenset(table.name for table in our_tables()))
 
@@ -42,9 +56,10 @@ class Shape:
         """`rules` are a run's. Tables that the first release wrote have none, and no `order_key`."""
         feeds, tables = bronze_feeds(table_names), frozenset(table_names)
         if not rules:
-            return cls(feeds, "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id", tables)
+            return cls(feeds, "feed || ' ' || invoice_id", "order_feed || ' ' || invoice_id", "NULL", "NULL", tables)
         sales, parcels = (rules.get(f"gold/{fact}.order_key", "order_key") for fact in ("fact_sales", "fact_shipments"))
-        return cls(feeds, sales, parcels, tables)
+        lead, pack = (rules.get(f"gold/dim_product.{name}", name) for name in ("lead_time_days", "pack_size"))
+        return cls(feeds, sales, parcels, f"p.{lead}", f"p.{pack}", tables)
 
 
 def views_named_in(query: str, views: Iterable[str] = VIEWS) -> list[str]:
@@ -76,19 +91,34 @@ def _stand_ins(shape: Shape) -> dict[str, str]:
     needs = {
         "catalogue_costs": "gold/dim_product_history",
         "stock_lists": "gold/fact_stock",
+        "budget_days": "gold/fact_budget",
         "store_names": "gold/dim_store",
         **dict.fromkeys(("closed_months", "signed_entries", "open_adjustments"), CLOSINGS.name),
     }
     return {part: _files()[f"no_{part}"] for part, table in needs.items() if table not in shape.tables}
 
 
+def _filled(sql: str, **names: str) -> str:
+    return re.sub(rf"\$({'|'.join(names)})\b", lambda found: names[found[1]], sql)
+
+
+def _trading_levels() -> dict[str, str]:
+    return {
+        f"trading_by_{level}": _filled(
+            _files()["trading_figures"],
+            group=group,
+            lines=lines,
+            has_last_year="week_has_last_year" if "week_key" in group else "span_has_last_year",
+        )
+        for level, (group, lines) in _TRADING_LEVELS.items()
+    }
+
+
 def definitions(shape: Shape) -> dict[str, str]:
     """By name. The parts that read every feed's table, or every kind's, cannot be files."""
     landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
     trends = {name: _files()["revenue_trend"].replace("$period", f"'{period}'") for name, period in TRENDS.items()}
-    written = {
-        name: sql.replace("$sales_order", shape.sales_order).replace("$parcels_order", shape.parcels_order)
-        for name, sql in _files().items()
-    }
+    columns = {name: value for name, value in vars(shape).items() if isinstance(value, str)}
+    written = {name: _filled(sql, **columns) for name, sql in _files().items()}
     made = {"landed_rows": " UNION ALL ".join(landed) or _NO_ROWS, "placed_rows": _placed_rows(shape)}
-    return written | trends | made | _stand_ins(shape)
+    return written | trends | _trading_levels() | made | _stand_ins(shape)

@@ -32,7 +32,15 @@ class Statement:
 
 
 def parameters_for(settings: Settings, filters: Filters) -> dict[str, object]:
-    return {**filters.parameters, "promise_days": settings.delivery_promise_days, "currency": settings.currency}
+    calendar, ordering = settings.calendar, settings.ordering
+    return {
+        **filters.parameters,
+        "promise_days": settings.delivery_promise_days,
+        "currency": settings.currency,
+        "year_is_calendar_year": (calendar.pattern, calendar.first_month) == ("months", 1),
+        **ordering.model_dump(),
+        "safety_factor": ordering.safety_factor,
+    }
 
 
 @cache
@@ -56,10 +64,23 @@ def _expanded(sql: str, known: Mapping[str, str]) -> exp.Query:
     return query
 
 
+def _without(query: exp.Query, unused: frozenset[str]) -> exp.Query:
+    """`$region IS NULL OR ...` becomes true, since an engine would still plan the join in it."""
+    for either in list(query.find_all(exp.Or)):
+        if (
+            isinstance(test := either.left, exp.Is)
+            and isinstance(test.this, exp.Placeholder)
+            and test.this.name in unused
+        ):
+            either.replace(exp.true())
+    return query
+
+
 @lru_cache(maxsize=512)
-def statement(sql: str, shape: Shape, held: frozenset[str]) -> Statement:
+def statement(sql: str, shape: Shape, held: frozenset[str], unused: frozenset[str] = frozenset()) -> Statement:
     """`sql` with its definitions written out, but for those that the reader holds as tables."""
-    query = _expanded(sql, {name: text for name, text in definitions(shape).items() if name not in held})
+    known = {name: text for name, text in definitions(shape).items() if name not in held}
+    query = _without(_expanded(sql, known), unused)
     names = frozenset(placeholder.name for placeholder in query.find_all(exp.Placeholder))
     return Statement(query.sql(dialect="duckdb", comments=False, copy=False), names)
 
@@ -67,7 +88,7 @@ def statement(sql: str, shape: Shape, held: frozenset[str]) -> Statement:
 def view_sql(name: str, settings: Settings, shape: Shape) -> str:
     """A view's query, in DuckDB's dialect, over tables alone and with no parameters."""
     known, values = definitions(shape), parameters_for(settings, Filters())
-    query = _expanded(known[name], known)
+    query = _without(_expanded(known[name], known), Filters().unused_lookups)
     for placeholder in list(query.find_all(exp.Placeholder)):
         placeholder.replace(exp.convert(values[placeholder.name]))
     return query.sql(dialect="duckdb", comments=False, copy=False)

@@ -17,6 +17,13 @@ class Filters:
     channel: str | None = None
     store: str | None = None
     country: str | None = None
+    region: str | None = None
+    category: str | None = None
+
+    @property
+    def unused_lookups(self) -> frozenset[str]:
+        """Those that are not given, of the filters whose conditions cost a join."""
+        return frozenset(name for name in ("region", "category") if getattr(self, name) is None)
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -26,4 +33,6 @@ class Filters:
             "channel": self.channel,
             "store": self.store,
             "country": self.country,
+            "region": self.region,
+            "category": self.category,
         }

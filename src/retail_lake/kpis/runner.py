@@ -17,8 +17,17 @@ if TYPE_CHECKING:
     from retail_lake.lakehouse.tables.declaration import Table
     from retail_lake.lakehouse.tables.store import Tables
 
-# Parts that no filter changes. Each needs all of the history, so a server works them out once for each run.
-SAME_FOR_ANY_FILTER = ("data_span", "customer_history", "product_costs")
+# Parts that no filter changes, but for a category in `customer_history`.
+# Each needs all of the history, so a server works them out once for each run.
+SAME_FOR_ANY_FILTER = (
+    "data_span",
+    "customer_history",
+    "product_costs",
+    "fiscal_weeks",
+    "store_spans",
+    "store_weeks",
+    "budget_reach",
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Kpis:
     def where(self, filters: Filters) -> Kpis:
         if self.held - {*SAME_FOR_ANY_FILTER}:
             raise ValueError("What is held was worked out under other filters; choose the filters first.")
-        return replace(self, filters=filters)
+        return replace(self, filters=filters, held=self.held - {"customer_history"} if filters.category else self.held)
 
     def holding(self, *names: str) -> Kpis:
         """Work out these definitions once, in order, for the several queries that will use them."""
@@ -59,6 +68,6 @@ class Kpis:
         return only
 
     def _bound(self, sql: str, values: dict[str, object]) -> tuple[str, dict[str, object]]:
-        composed = statement(sql, self.shape, self.held)
+        composed = statement(sql, self.shape, self.held, self.filters.unused_lookups)
         known = parameters_for(self.settings, self.filters) | values
         return composed.sql, {name: known[name] for name in composed.parameters}

@@ -18,7 +18,7 @@ COUNTS = {"epoch": "^([0-9]{9,10}|[0-9]{12,13})([.,][0-9]{1,9})?$", "excel": "^[
 FIRST_MILLISECOND = 10**11
 EXCEL_DAY_OF_1970 = 25_569
 
-_MONTH = (
+MONTH_NAME = (
     "(JAN(?:UARY)?|FEB(?:RUARY)?|MAR(?:CH)?|APR(?:IL)?|MAY|JUNE?|JULY?|AUG(?:UST)?|SEP(?:T|TEMBER)?|OCT(?:OBER)?"
     "|NOV(?:EMBER)?|DEC(?:EMBER)?)"
 )
@@ -34,7 +34,7 @@ _TWO = "([0-9]{2})"
 _LETTERS = {
     "yyyy": ("year", f"({FULL_YEAR})"),
     "yy": ("year", _TWO),
-    **dict.fromkeys(("MMMM", "MMM"), ("month", _MONTH)),
+    **dict.fromkeys(("MMMM", "MMM"), ("month", MONTH_NAME)),
     **dict.fromkeys(("MM", "M"), ("month", _SMALL)),
     **dict.fromkeys(("dd", "d"), ("day", _SMALL)),
     **dict.fromkeys(("HH", "H", "hh", "h"), ("hour", _SMALL)),
@@ -83,8 +83,8 @@ def rewrites(date_order: str | None, date_format: str | None = None, *, is_till:
         (rf"^'|^{_WEEKDAY}[.,]* |([0-9])(?:ST|ND|RD|TH)\b|.*[|?].*", "$1"),
         (" ([0-9]{1,2}) ?([AP]M)$", " $1:00 $2"),
         (_DATE_AND_TIME, "$1|0 $2|0 $3|0 $4.$5 0|$6|$7|$8|0 $9|0 $10"),
-        (rf"^({FULL_YEAR})(?:{_TWO}{_TWO}|{_GAP}(?:{_SMALL}|{_MONTH}){_GAP}{_SMALL})\|", "|$1|$2$4$5|$3$6|"),
-        (rf"^(?:{_MONTH}{_GAP}{_SMALL}{_GAP}|{_SMALL}[-/., ]*{_MONTH}[-/., ]*){_YEAR}\|", "|$5|$1$4|$2$3|"),
+        (rf"^({FULL_YEAR})(?:{_TWO}{_TWO}|{_GAP}(?:{_SMALL}|{MONTH_NAME}){_GAP}{_SMALL})\|", "|$1|$2$4$5|$3$6|"),
+        (rf"^(?:{MONTH_NAME}{_GAP}{_SMALL}{_GAP}|{_SMALL}[-/., ]*{MONTH_NAME}[-/., ]*){_YEAR}\|", "|$5|$1$4|$2$3|"),
         *([(rf"^{_SMALL}-{_SMALL}-({FULL_YEAR})\|", "|$3|$2|$1|")] if is_till and not date_order else []),
         (rf"^{_SMALL}{_GAP}{_SMALL}{_GAP}{_YEAR}\|", numeric),
         (" |^[^|?].*", ""),

@@ -9,7 +9,7 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 
 BUNDLE = Path(__file__).with_name("static")
-PAGES = ("/", "/commercial", "/operations", "/customer", "/customers", "/lineage")
+PAGES = ("/", "/commercial", "/trading", "/operations", "/customer", "/customers", "/lineage")
 
 NO_BUNDLE = """<!doctype html>
 <html lang="en">

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from threading import Lock
 
-from retail_lake.audit.counts import Tally
+from retail_lake.commands.published import kpis_of_a_run
 from retail_lake.config import Settings
-from retail_lake.kpis.catalogue import Shape
-from retail_lake.kpis.runner import SAME_FOR_ANY_FILTER, Kpis
+from retail_lake.kpis.runner import Kpis
 from retail_lake.kpis.views import checked_own_views
 from retail_lake.lakehouse.errors import SettingsError
-from retail_lake.lakehouse.readers import reader_for
 from retail_lake.serve.cache import Cache
 from retail_lake.state.lake import Lake, open_lake
 from retail_lake.state.rulebook import notes_to_record
@@ -23,8 +21,6 @@ from retail_lake.state.standing import Standing, standing_of
 logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 1.0
-# Spark takes longer to plan a KPI than to hand over a small table, so up to this many landed rows the server copies.
-MOST_ROWS_COPIED = 500_000
 
 
 @dataclass(frozen=True)
@@ -49,10 +45,7 @@ def _edition(lake: Lake) -> Edition:
     standing = standing_of(lake.tables.files, log)
     if (run := log.published) is None:
         return Edition(lake, log, version, standing)
-    reader = reader_for(lake.tables, run.versions)
-    if run.tally and sum(feed.landed for feed in Tally(run.tally).by_feed().values()) <= MOST_ROWS_COPIED:
-        reader = reader.nearby([name for name in run.versions if name not in run.own_tables])
-    kpis = Kpis(reader, lake.settings, Shape.of(run.versions, run.rules)).holding(*SAME_FOR_ANY_FILTER)
+    kpis = kpis_of_a_run(lake, run)
     return Edition(lake, log, version, standing, run.run_id, kpis, **kpis.row("data_span"))
 
 

@@ -1,4 +1,4 @@
-"""The routes that read figures: as JSON through the cache, or as CSV."""
+"""The routes that read figures: as JSON through the cache, or as a file."""
 
 import io
 from collections.abc import Callable
@@ -8,19 +8,41 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Query, Response
 
 from retail_lake.commands.export import write_csv
+from retail_lake.commands.pack import pack_of, workbook
 from retail_lake.commands.rejects import with_current_files
 from retail_lake.kpis import VIEWS
 from retail_lake.kpis.catalogue import Shape, definitions
-from retail_lake.serve.answers import business, downloads, pipeline
+from retail_lake.kpis.runner import Kpis
+from retail_lake.kpis.trading import weeks
+from retail_lake.serve.answers import business, downloads, pipeline, trading
 from retail_lake.serve.answers.asking import Asking, Figures, totals_of
 from retail_lake.serve.models.admin import Status
 from retail_lake.serve.models.base import Answer
 from retail_lake.serve.models.customers import CustomerInsights
 from retail_lake.serve.models.lineage import Bridge, ClosedMonths, Graph, Lineage, RejectedRows, StoreGaps
 from retail_lake.serve.models.operations import Inventory, Operations
-from retail_lake.serve.models.requests import Asked, ByPeriod, Filtered, Limited, OfRejects, OfView, PageOfRejects
+from retail_lake.serve.models.requests import (
+    Asked,
+    ByLevel,
+    ByPeriod,
+    Filtered,
+    Limited,
+    OfRejects,
+    OfView,
+    OfWeek,
+    PageOfRejects,
+)
 from retail_lake.serve.models.sales import CitySales, RevenueTrend, SalesChannel, Summary, TopProducts
-from retail_lake.serve.published import Published
+from retail_lake.serve.models.trading import (
+    DeadStock,
+    OrderList,
+    ProductLists,
+    Trading,
+    TradingBreakdown,
+    TradingTrend,
+    WhyItMoved,
+)
+from retail_lake.serve.published import Edition, Published
 
 Route = tuple[type[Asked], type[Answer], Callable[[Asking, Any], Figures]]
 
@@ -34,6 +56,13 @@ ROUTES: dict[str, Route] = {
     "/api/kpi/operations-metrics": (Limited, Operations, business.operations),
     "/api/kpi/inventory-status": (Limited, Inventory, business.inventory),
     "/api/kpi/customer-insights": (Limited, CustomerInsights, business.customers),
+    "/api/kpi/trading": (OfWeek, Trading, trading.spans),
+    "/api/kpi/trading-trend": (OfWeek, TradingTrend, trading.trend),
+    "/api/kpi/why-it-moved": (Filtered, WhyItMoved, trading.why_it_moved),
+    "/api/kpi/trading-breakdown": (ByLevel, TradingBreakdown, trading.breakdown),
+    "/api/kpi/product-performance": (Limited, ProductLists, trading.products),
+    "/api/kpi/dead-stock": (Limited, DeadStock, trading.dead_stock),
+    "/api/kpi/order-list": (Limited, OrderList, trading.order_list),
     # No filter applies to it, but a client may send the same ones to every KPI route.
     "/api/kpi/lineage-stats": (Filtered, Lineage, pipeline.lineage),
     "/api/bridge": (Asked, Bridge, pipeline.bridge),
@@ -46,6 +75,20 @@ ROUTES: dict[str, Route] = {
 
 class CsvResponse(Response):
     media_type = "text/csv"
+
+
+class WorkbookResponse(Response):
+    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def _kpis_of(edition: Edition, asked: Asked) -> Kpis:
+    if edition.kpis is None:
+        raise HTTPException(404, "No run has been published yet. Sync, or run `retail-lake run`.")
+    return edition.kpis.where(asked.filters)
+
+
+def _saved_as(plain_name: str, name: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename=\"{plain_name}\"; filename*=UTF-8''{quote(name)}"}
 
 
 def _add_json_route(router: APIRouter, published: Published, path: str, route: Route) -> None:
@@ -74,12 +117,20 @@ def reading_routes(published: Published) -> APIRouter:
         _add_json_route(router, published, path, route)
 
     def download(name: str, sql: str, asked: Asked, **values: object) -> CsvResponse:
-        if (kpis := published.current().kpis) is None:
-            raise HTTPException(404, "No run has been published yet. Sync, or run `retail-lake run`.")
-        text, rows = io.StringIO(newline=""), kpis.where(asked.filters).query(sql, **values)
-        write_csv(with_current_files(published.current().lake, rows) if name == "rejects" else rows, text)
-        named = f"attachment; filename=\"{name}.csv\"; filename*=UTF-8''{quote(downloads.file_name(name, asked))}"
-        return CsvResponse(text.getvalue(), headers={"Content-Disposition": named})
+        edition = published.current()
+        text, rows = io.StringIO(newline=""), _kpis_of(edition, asked).query(sql, **values)
+        write_csv(with_current_files(edition.lake, rows) if name == "rejects" else rows, text)
+        return CsvResponse(text.getvalue(), headers=_saved_as(f"{name}.csv", f"{downloads.file_name(name, asked)}.csv"))
+
+    @router.get("/api/report", response_class=WorkbookResponse)
+    def report(asked: Annotated[OfWeek, Query()]) -> WorkbookResponse:
+        """The week's workbook, as `retail-lake report` writes it, under the filters."""
+        edition = published.current()
+        kpis = _kpis_of(edition, asked)
+        week = trading.week_of(weeks(kpis), asked)
+        name = downloads.file_name(f"trading {week.label}", asked.model_copy(update={"week": None}))
+        content = workbook(pack_of(kpis, week, edition.log, edition.standing))
+        return WorkbookResponse(content, headers=_saved_as("trading.xlsx", f"{name}.xlsx"))
 
     @router.get("/api/csv/rejects", response_class=CsvResponse)
     def rejects_csv(asked: Annotated[OfRejects, Query()]) -> CsvResponse:

@@ -25,6 +25,7 @@ from retail_lake.silver.values.times import on_the_shops_clock, times
 from retail_lake.silver.values.typed import flags
 
 MONEY = ("unit_cost", "unit_price")
+SUPPLY = ("lead_time_days", "pack_size")
 
 
 def rules() -> list[Rule]:
@@ -47,7 +48,7 @@ def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -
         products,
         ids("product_id"),
         texts("name", "category", "subcategory", "brand"),
-        costs(feed, *MONEY),
+        costs(feed, *MONEY, *SUPPLY),
         times(feed, "valid_from"),
         flags("is_deleted"),
         given=given,
@@ -56,7 +57,7 @@ def parse(products: DataFrame, feed: Feed, _: Lookups, given: Collection[str]) -
     arrived_on = f"CAST(IF(valid_from IS NULL, {landed}, NULL) AS DATE)"
     products = with_sql(products, arrived_on=arrived_on, is_deleted="coalesce(is_deleted, false)")
     is_total = f"{is_a_total('product_id', 'name')} OR {is_a_groups_total('category', lacking='product_id')}"
-    return checked(products, feed, rules(), [*MONEY, "is_deleted"], is_total)
+    return checked(products, feed, rules(), [*MONEY, *SUPPLY, "is_deleted"], is_total)
 
 
 PRODUCTS = SilverTable(
@@ -74,6 +75,8 @@ PRODUCTS = SilverTable(
         "brand": Text("The product's brand."),
         "unit_price": Number("The catalogue's price for one unit; null if unknown."),
         "currency": Text("The three-letter code of the catalogue's currency."),
+        "lead_time_days": Number("Days from ordering the product to having it; null if unknown."),
+        "pack_size": Number("The units in which it is ordered; null if unknown."),
         "valid_from": Timestamp("When the entry takes effect; null if it has no date."),
         "arrived_on": Date("Under `changes: from_arrival`, the day on which an entry with no date landed."),
         **OF_ANY_ROW,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from retail_lake.config import Feed
+from retail_lake.config.calendar import NRF, Calendar
 from retail_lake.config.kinds import TOTAL_LABEL, TOTAL_OF_A_GROUP, KindName
 from retail_lake.lakehouse.frames.rules import Rule, failures
 from retail_lake.lakehouse.spark import Column, DataFrame, F
@@ -45,6 +46,7 @@ class Lookups:
     is_simulated: bool = False
     # By name, each table that rows are looked up in: its `_key`, and what it tells of that key.
     partners: Mapping[str, DataFrame] = field(default_factory=dict)
+    calendar: Calendar = NRF
 
 
 @dataclass(frozen=True)

@@ -117,5 +117,6 @@ class Finder:
 
     @cached_property
     def _lookups(self) -> Lookups:
-        exchange = Exchange(self.lake.settings.currency, self.work.rates)
-        return Lookups(countries(self.lake.tables.spark), exchange, self.work.is_simulated, self.partners)
+        settings, places = self.lake.settings, countries(self.lake.tables.spark)
+        exchange = Exchange(settings.currency, self.work.rates)
+        return Lookups(places, exchange, self.work.is_simulated, self.partners, settings.calendar)

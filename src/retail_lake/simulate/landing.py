@@ -91,7 +91,8 @@ class Exports:
             contents[exchange.FILE], books.files[exchange.FILE] = rates, len(rates)
         for feed, rows in batch.items():
             header, lines = text.as_csv(feed, rows)
-            name = f"{feed}/simulated-{books.batch:08}.csv" if books.new_files else KINDS[feed].growing_file
+            is_growing = feed in KINDS and not books.new_files
+            name = KINDS[feed].growing_file if is_growing else f"{feed}/simulated-{books.batch:08}.csv"
             if lines:
                 contents[name] = lines if name in books.files else header + lines
                 books.files[name] = books.files.get(name, 0) + len(contents[name])

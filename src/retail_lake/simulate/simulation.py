@@ -18,6 +18,8 @@ from retail_lake.simulate.world import Books, World
 
 # Fifteen months, so that there is a Christmas and a year to compare with.
 FIRST_DAY, FIRST_DAYS, FIRST_ROWS = date(2025, 9, 1), 456, 100_000
+# A chain has twenty-two, so that its year to date has a last year.
+CHAINS_FIRST_DAY, CHAINS_FIRST_DAYS = date(2025, 2, 1), 668
 LATER_DAYS = 7
 FEWEST_PRODUCTS, MOST_PRODUCTS = 20, 4000
 Place = Settings | str | Path
@@ -44,12 +46,14 @@ def simulate(
     new_files: bool | None = None,
     products: int | None = None,
     start: date | None = None,
+    chain: bool | None = None,
     on_batch: Callable[[datetime, int], None] | None = None,
 ) -> Simulated:
     """Write about `rows` rows, over all feeds and `days` days, into a landing folder: the settings', or one named.
 
     A later call carries on, with the same seed and fault rates unless it is given others, and at the same pace unless
-    it is given both `rows` and `days`. `new_files`, `products` and `start` are fixed by the first call.
+    it is given both `rows` and `days`. `new_files`, `products`, `start` and `chain` are fixed by the first call.
+    A `chain` also has a list of stores, a budget and a change of costs.
     `on_batch` is told the simulated time and the rows so far.
     """
     _check_options(rows, days, seed, products, start)
@@ -67,14 +71,18 @@ def simulate(
     with landing.opened() as world:
         if world:
             landing.refuse_other_files(world.books.files)
-            _check_unchanged(world, new_files, products, start)
+            _check_unchanged(world, new_files, products, start, chain)
             days = days if rows or days else LATER_DAYS
         else:
-            rows, days = rows or FIRST_ROWS, days or FIRST_DAYS
-            opened_at = ((start or FIRST_DAY) - EPOCH.date()).days * DAY
+            first_day, first_days = (CHAINS_FIRST_DAY, CHAINS_FIRST_DAYS) if chain else (FIRST_DAY, FIRST_DAYS)
+            rows, days = rows or FIRST_ROWS, days or first_days
+            opened_at = ((start or first_day) - EPOCH.date()).days * DAY
             new_files = new_files or not landing.can_append
             size = products or min(max(math.isqrt(rows), FEWEST_PRODUCTS), MOST_PRODUCTS)
-            world = World.new(Books(seed=seed or 0, opened_at=opened_at, now=opened_at, new_files=new_files), size)
+            first = Books(
+                seed=seed or 0, opened_at=opened_at, now=opened_at, new_files=new_files, is_a_chain=bool(chain)
+            )
+            world = World.new(first, size)
         books = world.books
         books.seed, books.faults = books.seed if seed is None else seed, books.faults.changed(faults or {})
         began, before = _time(books.now), _landed(books.truth)
@@ -83,7 +91,7 @@ def simulate(
             landing.commit(world, trade(world, end, is_last=end == ends[-1]))
             if on_batch:
                 on_batch(_time(end), sum(_landed(books.truth).values()) - sum(before.values()))
-    written = {feed: landed - before[feed] for feed, landed in _landed(books.truth).items()}
+    written = {feed: landed - before.get(feed, 0) for feed, landed in _landed(books.truth).items()}
     return Simulated(landing.folder.uri, began, _time(books.now), written, books.truth)
 
 
@@ -138,8 +146,11 @@ def _check_options(
         raise SettingsError(f"--products: products come in pairs, so give an even number, not {products}.")
 
 
-def _check_unchanged(world: World, new_files: bool | None, products: int | None, start: date | None) -> None:
+def _check_unchanged(
+    world: World, new_files: bool | None, products: int | None, start: date | None, chain: bool | None
+) -> None:
     fixed = {
+        "--chain": (chain, world.books.is_a_chain),
         "--new-files/--append": (new_files, world.books.new_files),
         "--products": (products, len(world.products)),
         "--start": (start, _time(world.books.opened_at).date()),

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from retail_lake.config.kinds import KINDS, KindName
+from retail_lake.config.kinds import ALL_KINDS, KindName
 from retail_lake.simulate.arrays import DAY, Array
 
 Text: TypeAlias = Any  # An Arrow array of strings, or one string for every row.
@@ -52,7 +52,7 @@ def where(condition: Array, then: Text, otherwise: Text) -> Text:
 
 def as_csv(feed: KindName, rows: Rows) -> tuple[bytes, bytes]:
     """The header and the lines."""
-    columns = {name: rows[role] for role, name in KINDS[feed].columns.items() if role in rows}
+    columns = {name: rows[role] for role, name in ALL_KINDS[feed].columns.items() if role in rows}
     lines = joined(pc.binary_join_element_wise(*columns.values(), ","), "\n")
     body = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
     return f"{','.join(columns)}\n".encode(), body.to_pybytes()

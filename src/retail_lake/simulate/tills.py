@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retail_lake.simulate import customers, exchange, text
+from retail_lake.simulate import chain, customers, exchange, text
 from retail_lake.simulate.arrays import Array, Random, exclusive, first_of_run, weighted
 from retail_lake.simulate.world import World
 
@@ -48,7 +48,7 @@ def till_rows(world: World, random: Random, lines: Array) -> text.Rows:
         ),
         "country": text.strings(world.places["country"]).take(lines["place"]),
         "city": text.joined(text.where(chance(faults.pos_city_space), " ", ""), text.strings(spellings).take(spelling)),
-        "unit_cost": text.where(has_no_rate, "0", text.hundredths(products["cost"]).take(product)),
+        "unit_cost": text.where(has_no_rate, "0", chain.costs(world, lines)),
         "stock_level": text.whole(lines["stock"]),
         "pay_mode": text.where(chance(faults.pos_no_pay_mode), "", pay_mode),
         "cashier_id": text.where(chance(faults.pos_bad_cashier), "ERR_99", text.joined("STAFF_", text.whole(cashier))),

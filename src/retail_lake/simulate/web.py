@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retail_lake.simulate import customers, text
+from retail_lake.simulate import chain, customers, text
 from retail_lake.simulate.arrays import DAY, Array, Random, first_of_run, rounded, sorted_by, starts_a_run
 from retail_lake.simulate.seasons import Traffic
 from retail_lake.simulate.world import World
@@ -66,7 +66,7 @@ def web_rows(world: World, random: Random, lines: Array) -> text.Rows:
         "customer_id": text.joined(text.whole(customers.FIRST_ID + lines["customer"]), id_ending),
         "country": text.strings(world.places["country"]).take(lines["place"]),
         "city": text.strings(world.places["city"]).take(lines["place"]),
-        "unit_cost": text.hundredths(products["cost"]).take(product),
+        "unit_cost": chain.costs(world, lines),
         "stock_level": text.whole(lines["stock"]),
         "delivered_at": text.where(is_cancellation, "", text.times(lines["delivered_at"])),
         "currency": "GBP",

@@ -38,6 +38,7 @@ class Books(BaseModel):
     opened_at: int
     now: int
     new_files: bool
+    is_a_chain: bool = False
     faults: Faults = Faults()
     # Web orders on an ordinary day of the first year.
     pace: float = 0

@@ -19,6 +19,7 @@ Request = Literal["replay", "rebuild"]
 Notes = dict[str, dict[str, str | None]]
 
 # The settings that silver and gold are a function of. The others apply only to files that are read later.
+_OF_THE_LAKE = ("currency", "partition_by", "calendar")
 _OF_ANY_FEED = ("kind", "date_order", "date_format", "decimal", "timezone", "future_margin")
 _OF_A_SHOP = (
     *("currency", "identical_lines", "negative_quantity", "redelivery", "return_pattern", "customer_namespace"),
@@ -31,6 +32,7 @@ _OF_A_KIND = {
     "products": ("currency", "changes"),
     "customers": ("customer_namespace",),
     "table": ("currency",),
+    "budget": ("period", "redelivery", "identical_lines"),
 }
 _RESHAPING = (
     *("derive", "order_columns", "exclude", "prices_include_tax", "non_product_codes", "movement_types"),
@@ -82,7 +84,7 @@ def _shaping_settings(settings: Settings, ledger: Ledger) -> dict[str, str]:
         raise SettingsError(
             f"The lake has rows of the feed `{lost[0]}`, which the settings lack. Add it under `feeds`."
         )
-    values = {"currency": settings.currency, "partition_by": settings.partition_by} if ledger.rows else {}
+    values = {name: str(getattr(settings, name)) for name in _OF_THE_LAKE if ledger.rows}
     for feed in (settings.feeds[name] for name in ledger.rows):
         for name in (*_OF_ANY_FEED, *_OF_A_KIND.get(feed.kind, ())):
             values[f"feeds.{feed.name}.{name}"] = UNSET if (value := getattr(feed, name)) is None else str(value)

@@ -47,13 +47,17 @@ export async function post<Answer>(path: string): Promise<Answer> {
 }
 
 /** Fetched, and not linked to, since a link cannot carry the token. */
-export async function downloadCsv(name: string, parameters: Parameters): Promise<void> {
-  const response = await request(`/api/csv/${name}`, parameters);
+async function download(path: string, parameters: Parameters, start = ""): Promise<void> {
+  const response = await request(path, parameters);
   const named = response.headers.get("Content-Disposition")?.split("UTF-8''")[1];
   const link = document.createElement("a");
-  // Without a byte order mark, Excel on Windows reads UTF-8 as its own code page.
-  link.href = URL.createObjectURL(new Blob(["\uFEFF", await response.blob()], { type: "text/csv" }));
-  link.download = named ? decodeURIComponent(named) : `${name}.csv`;
+  const content = await response.blob();
+  link.href = URL.createObjectURL(new Blob([start, content], { type: content.type }));
+  link.download = decodeURIComponent(named ?? "");
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+// Without a byte order mark, Excel on Windows reads UTF-8 as its own code page.
+export const downloadCsv = (name: string, parameters: Parameters) => download(`/api/csv/${name}`, parameters, "\uFEFF");
+export const downloadPack = (parameters: Parameters) => download("/api/report", parameters);

@@ -1,4 +1,4 @@
-import { useId } from "react";
+import { type ReactNode, useId } from "react";
 import { change } from "../format";
 import { Icon } from "./Icon";
 
@@ -10,7 +10,7 @@ type Props = {
   before?: number | null;
   isShare?: boolean;
   lessIsBetter?: boolean;
-  note?: string;
+  note?: ReactNode;
 };
 
 export function Stat({ label, value, format, before, isShare, lessIsBetter = false, note }: Props) {

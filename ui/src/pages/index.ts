@@ -2,9 +2,10 @@ import type { ComponentType } from "react";
 import type { Filters } from "../state/filters";
 import { Commercial } from "./commercial/Commercial";
 import { Customers } from "./customers/Customers";
-import { COMMERCIAL, CUSTOMERS, OPERATIONS } from "./definitions";
+import { COMMERCIAL, CUSTOMERS, OPERATIONS, TRADING } from "./definitions";
 import { Lineage } from "./lineage/Lineage";
 import { Operations } from "./operations/Operations";
+import { Trading } from "./trading/Trading";
 
 export type Page = {
   path: string;
@@ -13,6 +14,8 @@ export type Page = {
   /** Another address that leads to it. */
   alias?: string;
   isUnfiltered?: boolean;
+  /** It goes by weeks, and not by the filter bar's days. */
+  hasOwnFilters?: boolean;
   definitions?: Record<string, string>;
   Body: ComponentType<{ filters: Filters }>;
 };
@@ -28,6 +31,14 @@ const HOME: Page = {
 
 export const PAGES: Page[] = [
   HOME,
+  {
+    path: "/trading",
+    title: "Trading",
+    summary: "The week against last year and budget, and what to order.",
+    hasOwnFilters: true,
+    definitions: TRADING,
+    Body: Trading,
+  },
   {
     path: "/operations",
     title: "Operations",

@@ -7,10 +7,11 @@ export const RANGES = {
   "1y": { label: "Year", days: 365 },
   all: { label: "All", days: undefined },
 } as const;
-export const FILTER_NAMES = ["range", "from", "to", "channel", "store", "country"] as const;
+export const SEGMENT_NAMES = ["channel", "region", "store", "country", "category"] as const;
+export const FILTER_NAMES = ["range", "from", "to", ...SEGMENT_NAMES] as const;
 
 export type Range = keyof typeof RANGES;
-export type Filters = Partial<Record<"from" | "to" | "channel" | "store" | "country", string>>;
+export type Filters = Partial<Record<"from" | "to" | (typeof SEGMENT_NAMES)[number], string>>;
 /** With no `range`, the days were chosen by hand. */
 export type Choice = { range?: Range; filters: Filters };
 
@@ -25,7 +26,7 @@ const isRange = (name: string): name is Range => Object.hasOwn(RANGES, name);
 
 export function choiceIn(query: URLSearchParams, today: string | null): Choice {
   const given = (name: string) => query.get(name) || undefined;
-  const segment = { channel: given("channel"), store: given("store"), country: given("country") };
+  const segment = Object.fromEntries(SEGMENT_NAMES.map((name) => [name, given(name)]));
   // The last day is always sent, so that the figures are those of the days shown. Stock may move after the last sale.
   const to = given("to") ?? today ?? undefined;
   if (given("from") || given("to")) return { filters: { from: given("from"), to, ...segment } };

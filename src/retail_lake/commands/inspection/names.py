@@ -52,6 +52,10 @@ _WRITTEN = {
     "listed_on": "snapshot date, stock date, as of, day",
     "location": "warehouse, store, site",
     "on_hand": "quantity on hand, qty on hand, stock on hand, units in stock, in stock, soh",
+    "period": "month, week, fiscal week, date, day",
+    "budget": "budget, target, plan, sales budget, sales target, revenue target",
+    "lead_time_days": "lead time, lead days",
+    "pack_size": "case size, units per case, order multiple",
     "on_order": "quantity on order, qty on order, units on order",
 }
 # An id's header is the name of its thing with one of these after it. Those come before the names above.

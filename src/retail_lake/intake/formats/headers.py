@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from retail_lake.intake import limits
 from retail_lake.intake.refusal import RefusedFile
 from retail_lake.intake.source import Source
+from retail_lake.notation.periods import looks_like_a_period
 
 # With the no-break space, the BOM and the end-of-file mark of DOS.
 BLANKS = " \t\r\n\xa0\ufeff\x1a"
@@ -45,11 +46,13 @@ class Header:
     extras: dict[str, int]
     """The position of each extra column, by the spelling that its stored name is made from."""
     unknown: tuple[str, ...]
+    across: dict[int, str] = field(default_factory=dict)
+    """By position, the periods across the top."""
 
     @cached_property
     def positions(self) -> list[int]:
         """Of the fields that are kept."""
-        return sorted({*self.columns.values(), *self.extras.values()})
+        return sorted({*self.columns.values(), *self.extras.values(), *self.across})
 
     @cached_property
     def names(self) -> list[str]:
@@ -63,9 +66,26 @@ class Header:
         return [field.strip(BLANKS) for field in fields[: last + 1]] == self.names
 
 
+def _periods_across(fields: Sequence[str], source: Source) -> dict[int, str]:
+    """By position. A header that has a column of periods has none."""
+    if not source.across or {*map(match_key, source.columns[source.across[0]])} & {*map(match_key, fields)}:
+        return {}
+    headings = {position: text for position, field in enumerate(fields) if (text := field.strip(BLANKS))}
+    # A line of a file whose columns are misnamed also has a period in it, but beside an amount.
+    if any(re.fullmatch(r"[-\d.,]+", text) and not looks_like_a_period(text) for text in headings.values()):
+        return {}
+    return {position: text for position, text in headings.items() if looks_like_a_period(text)}
+
+
+def fields_when_turned(source: Source) -> tuple[str, ...]:
+    """Those that the periods across the top become."""
+    return tuple(source.columns[name][0] for name in source.across or ())
+
+
 def chosen_spellings(fields: Sequence[str], source: Source) -> dict[str, str]:
     """The key that each of our columns is read from. A field goes to the column that ranks it highest."""
-    keys = set(map(match_key, fields)) - {""}
+    turned = fields_when_turned(source) if _periods_across(fields, source) else ()
+    keys = set(map(match_key, (*fields, *turned))) - {""}
     offers = sorted(
         (rank, name, key)
         for name, spellings in source.columns.items()
@@ -125,9 +145,13 @@ def bind(fields: Sequence[str], source: Source) -> Header:
     if not is_header(fields, source):
         raise no_header([fields], source)
     _check_width(fields)
-    keys = [match_key(field) for field in fields]
+    across = _periods_across(fields, source)
+    keys = ["" if position in across else match_key(field) for position, field in enumerate(fields)]
+    turned = {*map(match_key, fields_when_turned(source))} if across else set()
     columns = {}
     for name, key in chosen_spellings(fields, source).items():
+        if key in turned:
+            continue
         if keys.count(key) > 1:
             rivals = " and ".join(repr(field) for field in fields if match_key(field) == key)
             raise RefusedFile(f"has an ambiguous header: {rivals} could each be {name}; rename or remove one")
@@ -144,4 +168,4 @@ def bind(fields: Sequence[str], source: Source) -> Header:
             extras[wanted.pop(key)] = position
         else:
             unknown.append(fields[position])
-    return Header(tuple(fields), columns, extras, tuple(unknown))
+    return Header(tuple(fields), columns, extras, tuple(unknown), across)

@@ -8,6 +8,7 @@ from typing import IO, cast
 import pyarrow as pa
 import xxhash
 
+from retail_lake.intake.formats.across import with_periods_down
 from retail_lake.intake.formats.archive import read_zip
 from retail_lake.intake.formats.composed import with_composed_text
 from retail_lake.intake.formats.content import blocks_of, opened
@@ -74,7 +75,10 @@ class FileReader:
         elif self._size or start.size:
             with opened(self._folder, self._name, unpack=kind == "gzip") as stream:
                 blocks = self._text(stream, kind == "gzip") if kind in ("text", "gzip") else self._whole(stream)
-                yield from (without_personal_data(with_composed_text(rows), self._source) for rows in blocks if rows)
+                for block in filter(None, blocks):
+                    rows = with_periods_down(with_composed_text(block), self._source)
+                    self.tail_rows = len(rows) if self.before_tail else 0
+                    yield without_personal_data(rows, self._source)
 
     def _check_whole(self) -> None:
         """Only text can be read on from a bookmark."""
@@ -95,7 +99,6 @@ class FileReader:
         reader = TextReader(blocks, self._source, lambda: is_packed or self._is_still(), self.bookmark, hasher)
         for rows in reader:
             self.before_tail = reader.before_tail
-            self.tail_rows = len(rows) if reader.before_tail else 0
             yield rows
         self.bookmark, self.is_empty = reader.bookmark, reader.is_empty
 

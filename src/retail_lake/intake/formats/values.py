@@ -14,6 +14,7 @@ from retail_lake.intake.source import Meaning, Source
 def meanings_in(header: Header, source: Source) -> dict[int, Meaning]:
     """By position. Where one of our columns shares a field with a copy, ours says what it means."""
     meanings: dict[int, Meaning] = dict.fromkeys(header.extras.values(), "extra")
+    meanings |= dict.fromkeys(header.across, "total")
     for name in sorted(header.columns, key=lambda name: name not in source.copies):
         meanings[header.columns[name]] = source.meanings.get(name, "rate")
     return meanings

@@ -102,9 +102,9 @@ def customers(asking: Asking, asked: Limited) -> Figures:
             "previous": asking.previous("kpi_customer_summary"),
         }
 
-    by_lift = "lift DESC, orders DESC, product_id, with_product_id"
+    by_lift = "sure_lift DESC, orders DESC, lift DESC, product_id, with_product_id"
     # Side by side, since planning a query and handing over its rows each keep only one core busy.
     with ThreadPoolExecutor() as pool:
         parts = pool.submit(of_each_customer), pool.submit(over_time)
-        pairs = first_rows(asking.kpis, "kpi_basket_pairs", by_lift, asked.limit)
+        pairs = first_rows(asking.kpis, "basket_pairs", by_lift, asked.limit)
     return {**parts[0].result(), **parts[1].result(), "basket_pairs": pairs}

@@ -2,6 +2,7 @@
 
 import re
 
+from retail_lake.kpis.trading import ORDER_OF_LINES, TO_ORDER
 from retail_lake.serve.answers.business import STOCK_LISTS
 from retail_lake.serve.models.requests import Asked, OfView
 
@@ -14,6 +15,7 @@ NARROWED = {
     "pipeline_rejects": (_OF_FEED, "lines DESC, feed, reason"),
     "pipeline_rows": (_OF_FEED, "bronze DESC, feed"),
     "pipeline_store_days": (_OF_FEED, "date DESC, feed, store, channel"),
+    "kpi_order_list": (TO_ORDER, ORDER_OF_LINES),
     "kpi_rfm": ("$segment IS NULL OR segment = $segment", "net_revenue DESC, source, customer_id"),
 }
 
@@ -28,4 +30,4 @@ def narrowed(view: str, asked: OfView) -> str:
 def file_name(view: str, asked: Asked) -> str:
     chosen = asked.model_dump(by_alias=True, exclude_none=True)
     parts = [f"{name} {value}" if name in ("from", "to") else str(value) for name, value in chosen.items()]
-    return "_".join(re.sub(r"\W+", "-", part).strip("-")[:40] for part in (view, *parts)) + ".csv"
+    return "_".join(re.sub(r"\W+", "-", part).strip("-")[:40] for part in (view, *parts))

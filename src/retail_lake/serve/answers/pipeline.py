@@ -39,6 +39,11 @@ def of_the_runs(edition: Edition) -> Figures:
     }
 
 
+def _unless_all_unknown(asking: Asking, column_from_table: str) -> list[str]:
+    values = sorted(asking.kpis.query(f"SELECT DISTINCT {column_from_table}")[0].to_pylist())
+    return [] if values == ["Unknown"] else values
+
+
 def status(asking: Asking, _: Asked) -> Figures:
     places = asking.kpis.rows(
         "SELECT DISTINCT channel, store, country FROM fact_sales "
@@ -55,6 +60,8 @@ def status(asking: Asking, _: Asked) -> Figures:
         "first_day": asking.edition.first_day,
         "today": asking.edition.today,
         "store_names": {row["store_id"]: row["name"] for row in asking.kpis.rows("SELECT * FROM store_names")},
+        "regions": _unless_all_unknown(asking, "region FROM store_spans"),
+        "categories": _unless_all_unknown(asking, "category FROM dim_product"),
         **{name: sorted({row[column] for row in places} - {None}) for name, column in choices.items()},
     }
 

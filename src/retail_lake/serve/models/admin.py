@@ -30,6 +30,8 @@ class Status(Answer):
     stores: Sequence[str] = ()
     store_names: Mapping[str, str] = Field(default={}, description="By store in upper case, its name in a list.")
     countries: Sequence[str] = ()
+    regions: Sequence[str] = Field(default=(), description="None, unless a list of stores names some.")
+    categories: Sequence[str] = Field(default=(), description="None, unless a catalogue names some.")
     lacks: Sequence[Literal["sales", "customer_ids", "delivery_dates"]] = Field(
         default=(), description="What no row has, so that the figures which need it mean nothing."
     )

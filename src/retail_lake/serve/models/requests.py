@@ -1,5 +1,6 @@
 """The query parameters. One that is not known is refused, since a misspelt filter would give the wrong figure."""
 
+from dataclasses import fields
 from datetime import date
 from typing import Annotated, Literal
 
@@ -19,12 +20,9 @@ class Asked(BaseModel):
         return Filters()
 
 
-class Filtered(Asked):
+class _OfDays(Asked):
     first_day: date | None = Field(default=None, alias="from", description="The first day, included.")
     last_day: date | None = Field(default=None, alias="to", description="The last day, included.")
-    channel: Literal["web", "pos"] | None = None
-    store: Name | None = None
-    country: Name | None = None
 
     @field_validator("last_day")
     @classmethod
@@ -33,13 +31,33 @@ class Filtered(Asked):
             raise ValueError("`to` is before `from`")
         return last_day
 
+
+class _OfASegment(Asked):
+    channel: Literal["web", "pos"] | None = None
+    store: Name | None = None
+    country: Name | None = None
+    region: Name | None = None
+    category: Name | None = None
+
     @property
     def filters(self) -> Filters:
-        return Filters(self.first_day, self.last_day, self.channel, self.store, self.country)
+        return Filters(**self.model_dump(include={field.name for field in fields(Filters)}))
+
+
+class Filtered(_OfASegment, _OfDays):
+    pass
+
+
+class OfWeek(_OfASegment):
+    week: Name | None = Field(default=None, description="A fiscal week, as 2026-W07; by default the last whole one.")
 
 
 class Limited(Filtered):
     limit: Limit = 10
+
+
+class ByLevel(Limited):
+    level: Literal["region", "store", "category", "product"] = "store"
 
 
 class ByPeriod(Filtered):

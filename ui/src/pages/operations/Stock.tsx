@@ -57,8 +57,8 @@ function Figures({ stock, filters, turnover }: Props & { stock: Inventory }) {
       <p className="footnote">
         {filters.to && `Stock at the end of ${day(filters.to)}. `}
         {selling && `Cover goes by the sales of ${span(selling)}. `}
-        {(filters.channel || filters.store || filters.country) &&
-          "Stock serves every channel, store and country, so only the days filter it."}
+        {(filters.channel || filters.region || filters.store || filters.country) &&
+          "Stock serves every channel, store and country, so only the days and the category filter it."}
       </p>
       <div className="grid">
         <ToActOn stock={stock} filters={filters} />
