@@ -30,6 +30,8 @@ from retail_lake.simulate import recorded_truth, simulate
 ROWS = 1_500_000  # over all feeds; just over a million are accepted sales lines
 CLIENTS = 20
 ROUNDS, CACHED_IN_A_ROUND = 20, 10
+WHOLE = {"span": "year"}
+SEGMENT = {"channel": "web", "country": "United Kingdom", "region": "Online", "category": "Kitchen"}
 UNCACHED_TARGET, CACHED_TARGET = 0.5, 0.010
 
 
@@ -54,8 +56,9 @@ def server_of(settings: Settings) -> Iterator[str]:
 
 
 def timed(client: httpx.Client, path: str, filters: dict[str, str], cache: str) -> float:
+    known = {field.alias or name for name, field in ROUTES[path][0].model_fields.items()}
     started = time.perf_counter()
-    response = client.get(path, params=filters if "/kpi/" in path else {}).raise_for_status()
+    response = client.get(path, params={name: filters[name] for name in filters.keys() & known}).raise_for_status()
     seconds = time.perf_counter() - started
     if response.headers["X-Cache"] != cache:
         raise RuntimeError(f"{path} should have been a cache {cache}.")
@@ -68,7 +71,7 @@ def latency(url: str) -> bool:
         today = date.fromisoformat(client.get("/api/status").json()["today"])
         month, half_year = (str(today - timedelta(days - 1)) for days in (30, 180))
         # Half of the rounds have no filter, which is the most work.
-        choices = [{}, {"from": month}, {}, {"from": half_year}, {}, {"channel": "web", "country": "United Kingdom"}]
+        choices = [WHOLE, {"from": month}, WHOLE, {"from": half_year, "level": "product"}, WHOLE, SEGMENT]
         for filters in itertools.islice(itertools.cycle(choices), ROUNDS):
             openings.append(client.post("/api/admin/refresh").raise_for_status().elapsed.total_seconds())
             for path in ROUTES:
@@ -136,11 +139,11 @@ def main() -> None:
     parser.add_argument("--only", choices=["prepare", "latency", "load"])
     parser.add_argument("--engine", default="sail", help="What runs the pipeline. The API is the same on either.")
     asked = parser.parse_args()
-    settings = retail_lake.load_settings(
-        landing=asked.folder / "landing", lake=asked.folder / "lake", engine=asked.engine
-    )
+    places = {"landing": asked.folder / "landing", "lake": asked.folder / "lake", "engine": asked.engine}
+    settings = retail_lake.load_settings(**places)
     if not Path(settings.landing).exists():
-        simulate(settings, rows=ROWS, days=365, seed=1)
+        simulate(settings, rows=ROWS, seed=1, chain=True)
+        settings = retail_lake.load_settings(**places)
     retail_lake.run(settings)
     [size] = retail_lake.sql(
         settings, "SELECT count(*) AS lines, count(DISTINCT person_key) AS people FROM fact_sales"

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -94,12 +95,12 @@ def test_the_demo_keeps_to_its_own_folders_and_a_second_adds_a_week(call):
     Path("retail-lake.yml").write_text("landing: mine\nlake: my_lake\ncurrency: EUR\n")
     first, second = call("demo --rows 2000 --engine sail --no-serve"), call("demo --engine sail --no-serve")
     assert {path.name for path in Path().iterdir()} == {"data", "retail-lake.yml"}
-    assert "2025-09-01 to 2026-12-01" in first
+    assert "2025-02-01 to 2026-12-01" in first
     assert "2026-12-01 to 2026-12-08" in second
     assert second.count(f"{recorded_truth('data/demo/landing').net_revenue:,.2f}") >= 2
     suggested = second.split("Try next:\n")[1].splitlines()
-    assert len(suggested) == 3
-    assert all("web" in call(line.split(maxsplit=1)[1]) for line in suggested)
+    assert len(suggested) == 4
+    assert all(re.search("web|Wrote", call(line.split(maxsplit=1)[1])) for line in suggested)
 
 
 def test_a_users_landing_and_lake_are_refused(call, tmp_path):

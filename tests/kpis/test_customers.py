@@ -101,13 +101,20 @@ def baskets(kpis, lines):
     sales = f"""
         SELECT s.* REPLACE (invoice::VARCHAR AS order_key, product AS product_key)
         FROM (FROM gold.fact_sales WHERE invoice_id = '100') AS s, ({lines})"""
-    products = "SELECT n AS product_key, n::VARCHAR AS product_id, 'Thing' AS name FROM range(1, 1101) AS t(n)"
+    products = "SELECT n AS product_key, n::VARCHAR AS product_id, 'Thing' AS name FROM range(1, 2002) AS t(n)"
     return picker(replace(kpis, reader=kpis.reader.holding("fact_sales", sales).holding("dim_product", products)))
 
 
-def test_long_invoices_make_a_bounded_number_of_pairs(kpis):
-    pick = baskets(kpis, "FROM range(2) AS i(invoice), range(1, 1101) AS p(product)")
-    assert pick("count(*), min(orders), max(orders)", "kpi_basket_pairs") == [(120 * 119 / 2, 2, 2)]
+def test_every_product_is_paired_unless_its_invoice_is_too_long_to_be_a_basket(kpis):
+    for products, pairs in ((300, 300 * 299 / 2), (2001, 0)):
+        pick = baskets(kpis, f"FROM range(2) AS i(invoice), range(1, {products + 1}) AS p(product)")
+        assert pick("count(*)", "kpi_basket_pairs") == [(pairs,)]
+
+
+def test_a_pair_with_many_orders_ranks_above_a_higher_lift_on_two(kpis):
+    twice, often = "FROM range(2) AS i(invoice), range(1, 3) AS p(product)", "FROM range(10, 40) AS i, range(3, 5) AS p"
+    pick = baskets(kpis, f"{twice} UNION ALL {often} UNION ALL SELECT range, 5 FROM range(100, 168)")
+    assert pick("orders, lift", "kpi_basket_pairs") == [(30, approx(100 / 30)), (2, 50)]
 
 
 def test_a_pair_needs_one_order_in_a_thousand(kpis):

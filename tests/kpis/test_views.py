@@ -15,7 +15,7 @@ from retail_lake.lakehouse.errors import LakeError
 from retail_lake.state.lake import open_lake
 from retail_lake.state.runs import RunLog
 
-RATIOS = ("share", "margin", "rate", "index", "turnover", "days", "cover", "since", "mean_orders")
+RATIOS = ("share", "margin", "rate", "index", "turnover", "days", "cover", "since", "mean_orders", "spread")
 OF_BASKETS_AND_COHORTS = ("support", "confidence", "lift", "retention")
 
 
@@ -28,7 +28,7 @@ def comparable(rows):
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_view_is_the_unfiltered_kpi_and_keeps_money_out_of_floats(corner, kpis, view):
     rows = retail_lake.sql(corner.settings, f"SELECT * FROM {view}")
-    assert rows.num_rows or view in ("finance_adjustments", "kpi_never_stocked")
+    assert rows.num_rows or view in ("finance_adjustments", "kpi_never_stocked", "kpi_dead_stock")
     assert comparable(rows.to_pylist()) == comparable(kpis.rows(f"SELECT * FROM {view}"))
     floats = [field.name for field in rows.schema if pa.types.is_floating(field.type)]
     assert [name for name in floats if not name.endswith(RATIOS + OF_BASKETS_AND_COHORTS) and "share" not in name] == []

@@ -28,6 +28,8 @@ _TRADING_LEVELS = {
     "product": ("product_key", "trading_lines"),
     "product_proper": ("product_key", "(SELECT * FROM trading_lines WHERE is_product)"),
 }
+# Counting orders is half the work, and nothing shows them for these.
+_WITHOUT_ORDERS = ("week_key", "product_key")
 VIEWS = tuple(sorted([*(file.name.removesuffix(".sql") for file in (_SQL / "views").iterdir()), *TRENDS]))
 
 _NO_ROWS = "SELECT CAST(NULL AS VARCHAR) AS feed, CAST(NULL AS TIMESTAMP) AS loaded_at WHERE false"
@@ -108,6 +110,7 @@ def _trading_levels() -> dict[str, str]:
             _files()["trading_figures"],
             group=group,
             lines=lines,
+            orders="CAST(NULL AS BIGINT)" if group in _WITHOUT_ORDERS else "count(DISTINCT order_key)",
             has_last_year="week_has_last_year" if "week_key" in group else "span_has_last_year",
         )
         for level, (group, lines) in _TRADING_LEVELS.items()

@@ -46,7 +46,8 @@ def catalogue_rows(world: World) -> text.Rows:
     dearer = world.products[world.products["category"] == DEARER_CATEGORY]
     dearer["cost"] = _dearer(dearer, dearer["cost"])
     entries = np.concatenate([world.products, dearer])
-    return catalogue.catalogue_rows(entries) | {
+    return {
+        **catalogue.catalogue_rows(entries),
         "valid_from": text.strings([""] * len(world.products) + [_on(world, COSTS_RISE)] * len(dearer)),
         "lead_time_days": text.whole(np.where(entries["origin"] == "China", 28, entries["reorder_cover"] // 2 + 2)),
         "pack_size": text.whole(np.where(entries["units_a_line"] > 2, 12, 6)),

@@ -7,6 +7,8 @@ export type Column<Row> = {
   isText?: boolean;
   /** On a phone it goes under the first cell, if it is plain text. */
   isMinor?: boolean;
+  /** What goes there, for a cell that is not. */
+  asText?: (row: Row) => string;
 };
 
 type Props<Row> = { rows: readonly Row[]; columns: Column<Row>[]; keyOf: (row: Row, index: number) => string | number };
@@ -16,7 +18,8 @@ const classOf = ({ isText, isMinor }: Column<never>) => `${isText ? "" : "number
 export function Table<Row>({ rows, columns, keyOf }: Props<Row>) {
   const minorOf = (row: Row) =>
     columns
-      .flatMap(({ title, cell, isMinor }) => (isMinor && typeof cell(row) === "string" ? `${title}: ${cell(row)}` : []))
+      .map(({ title, cell, isMinor, asText = cell }) => [title, isMinor && asText(row)])
+      .flatMap(([title, text]) => (typeof text === "string" ? `${title}: ${text}` : []))
       .join("\n") || undefined;
   return (
     <div className="scroller">

@@ -49,6 +49,7 @@ feeds:
   # stores: {}
   # customers: {customer_namespace: web}
   # stock: {}
+  # budget: {}                # Period, Amount, and perhaps StoreID and Category
   # footfall: {kind: table, key: [Store, Day], types: {Day: date, Visitors: number}}
 
   # A vendor's export. `retail-lake inspect FILE` suggests the settings for any other.

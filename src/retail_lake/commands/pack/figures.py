@@ -56,6 +56,9 @@ def _blank_figures(spans: dict[Span, Kpis], totals: dict[Span, Row]) -> Iterator
             affected.setdefault((_FIGURES[figure], why), []).append(trading.SPANS[span].lower())
     for (figure, why), named in affected.items():
         yield {"what": figure if len(named) == len(spans) else f"{figure} ({', '.join(named)})", "detail": why}
+    reach = spans["week"].row("budget_reach")
+    if whole := [level for level in ("store", "category") if reach["has_budget"] and not reach[f"is_by_{level}"]]:
+        yield {"what": "Budget", "detail": f"It is not split by {' or '.join(whole)}."}
     if stores := trading.stores_without_budget(spans["week"]):
         yield {"what": "Budget", "detail": f"The week has sales and no budget for {', '.join(stores)}."}
     [costed] = spans["week"].rows("SELECT count(*) AS lines, count(reporting_cost) AS costed FROM product_sales")
@@ -65,9 +68,12 @@ def _blank_figures(spans: dict[Span, Kpis], totals: dict[Span, Row]) -> Iterator
 
 
 def _missing_rows(kpis: Kpis, year: Kpis, standing: Standing) -> Iterator[Row]:
+    money = kpis.settings.currency
     for gap in gaps_in(year):
         sales = "far fewer sales than usual" if gap.orders else "no sales"
-        detail = f"{gap.store} has {sales} on {gap.date}, so net revenue may be about {gap.shortfall:,.0f} too low."
+        detail = (
+            f"{gap.store} has {sales} on {gap.date}, so net revenue may be about {gap.shortfall:,.0f} {money} too low."
+        )
         yield {"what": f"A store's day ({gap.feed})", "detail": detail}
     for row in kpis.rows("SELECT * FROM pipeline_rejects ORDER BY lines DESC, feed, reason"):
         detail = f"Rows of any date that are rejected as {row['reason']}, and so are in no figure."

@@ -34,7 +34,7 @@ PRODUCTS = (
     Column("Return rate", "return_rate", SHARE),
 )
 ORDER_LIST = (
-    *(*_PRODUCT, Column("Location", "location")),
+    *(*_PRODUCT, Column("Location", "location", TEXT, 19)),
     Column("Order", "order_quantity", UNITS, 9),
     Column("Order value", "order_value", MONEY),
     Column("Unit cost", "unit_cost", MONEY, 10),

@@ -5,10 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import HTTPException
 
 from retail_lake.kpis import trading
-from retail_lake.kpis.runner import Kpis
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.serve.answers.asking import Asking, Figures, first_rows
-from retail_lake.serve.models.requests import ByLevel, Filtered, Limited, OfWeek
+from retail_lake.serve.models.requests import ByLevel, Filtered, Limited, OfSpan, OfWeek
 
 # By list: which products it has, and their order.
 PRODUCT_LISTS = {
@@ -28,19 +27,14 @@ def week_of(known: list[trading.Week], asked: OfWeek) -> trading.Week:
         raise HTTPException(422, str(error)) from error
 
 
-def _span(kpis: Kpis, week: trading.Week, span: trading.Span) -> Figures:
-    kpis = trading.over(kpis, week, span).holding("trading_days")
-    total, days = trading.total(kpis), {"first_day": week.start_of(span), "last_day": week.last_day}
-    return {**total, **days, "span": span, "blanks": trading.blanks(kpis, total)}
-
-
-def spans(asking: Asking, asked: OfWeek) -> Figures:
+def span(asking: Asking, asked: OfSpan) -> Figures:
     if not (known := trading.weeks(asking.kpis)):
         return {}
     week = week_of(known, asked)
-    with ThreadPoolExecutor() as pool:
-        found = [*pool.map(lambda span: _span(asking.kpis, week, span), trading.SPANS)]
-    return {"chosen": vars(week), "weeks": [*map(vars, known)], "spans": found}
+    kpis = trading.over(asking.kpis, week, asked.span).holding("trading_days")
+    total, days = trading.total(kpis), {"first_day": week.start_of(asked.span), "last_day": week.last_day}
+    figures = {**total, **days, "span": asked.span, "blanks": trading.blanks(kpis, total)}
+    return {"chosen": vars(week), "weeks": [*map(vars, known)], "figures": figures}
 
 
 def trend(asking: Asking, asked: OfWeek) -> Figures:

@@ -52,6 +52,12 @@ class OfWeek(_OfASegment):
     week: Name | None = Field(default=None, description="A fiscal week, as 2026-W07; by default the last whole one.")
 
 
+class OfSpan(OfWeek):
+    span: Literal["week", "month", "year"] = Field(
+        default="week", description="The week, or its month or year to date."
+    )
+
+
 class Limited(Filtered):
     limit: Limit = 10
 

@@ -21,7 +21,7 @@ class TradingFigures(Model):
     budget_rate: float | None = Field(default=None, description="Above budget, as a share of it.")
     margin: float | None = None
     gross_margin: float | None = None
-    orders: int
+    orders: int | None = Field(description="Not counted for a product.")
     units: float
 
 
@@ -38,7 +38,7 @@ class FiscalWeek(Period):
 class Trading(Answer):
     chosen: FiscalWeek | None = None
     weeks: Sequence[FiscalWeek] = Field(default=(), description="All that the data reaches, the latest first.")
-    spans: Sequence[TradingSpan] = ()
+    figures: TradingSpan | None = None
 
 
 class WeekPoint(Model):

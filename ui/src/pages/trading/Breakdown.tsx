@@ -37,7 +37,7 @@ function Rows({ rows, level }: { rows: TradingRow[]; level: Level }) {
   return rows.length ? <Table rows={rows} columns={columns} keyOf={(row) => row.id} /> : <NoSales />;
 }
 
-export function Breakdown({ filters }: { filters: Filters }) {
+export function Breakdown({ filters, hasBudget }: { filters: Filters; hasBudget: boolean }) {
   const levels = useLevels();
   const asked = useAddress().searchParams.get("level");
   const level = levels.find((name) => name === asked) ?? levels[0];
@@ -54,7 +54,14 @@ export function Breakdown({ filters }: { filters: Filters }) {
       <Loaded from={found}>
         {(answer) => (
           <Shortlist of={answer} name="rows">
-            {(rows) => <Rows rows={rows} level={answer.level} />}
+            {(rows) => (
+              <>
+                <Rows rows={rows} level={answer.level} />
+                {hasBudget && rows.every((row) => row.budget === null) && (
+                  <p className="footnote">The budget has no amount for these by {answer.level}.</p>
+                )}
+              </>
+            )}
           </Shortlist>
         )}
       </Loaded>

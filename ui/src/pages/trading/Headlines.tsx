@@ -84,12 +84,20 @@ export function Weeks({ asked: { week, ...segment } }: { asked: Parameters }) {
   );
 }
 
-export function Spans({ spans, titles }: { spans: TradingSpan[]; titles: Record<string, string> }) {
+export function Spans({ asked, titles }: { asked: Parameters; titles: Record<string, string> }) {
+  const found = [
+    useFigures("/api/kpi/trading", { ...asked, span: "week" }),
+    useFigures("/api/kpi/trading", { ...asked, span: "month" }),
+    useFigures("/api/kpi/trading", { ...asked, span: "year" }),
+  ] as const;
+  const spans = found.flatMap(({ data }) => data?.figures ?? []);
   const named = (row: TradingSpan) => <Named name={titles[row.span] ?? ""} detail={`from ${day(row.first_day)}`} />;
   const columns = [{ title: "Period", isText: true, cell: named }, ...useColumns(spans)];
   return (
     <Card title="Week, month and year" width={12}>
-      <Table rows={spans} columns={columns} keyOf={(row) => row.span} />
+      <Loaded from={found.find((one) => one.error || !one.data || one.isOutdated) ?? found[0]}>
+        {() => <Table rows={spans} columns={columns} keyOf={(row) => row.span} />}
+      </Loaded>
     </Card>
   );
 }

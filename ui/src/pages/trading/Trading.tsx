@@ -59,7 +59,7 @@ function WeekChoice({ answer: { weeks, chosen } }: { answer: Answer }) {
   );
 }
 
-function Figures({ spans, now, asked }: { spans: TradingSpan[]; now: TradingSpan; asked: Asked }) {
+function Figures({ now, asked }: { now: TradingSpan; asked: Asked }) {
   const { week: _, ...segment } = asked;
   const filters = { ...segment, from: now.first_day, to: now.last_day };
   return (
@@ -69,8 +69,8 @@ function Figures({ spans, now, asked }: { spans: TradingSpan[]; now: TradingSpan
       <div className="grid">
         <Weeks asked={asked} />
         <WhyItMoved filters={filters} now={now} />
-        <Spans spans={spans} titles={Object.fromEntries(SPANS)} />
-        <Breakdown filters={filters} />
+        <Spans asked={asked} titles={Object.fromEntries(SPANS)} />
+        <Breakdown filters={filters} hasBudget={now.budget !== null} />
         <Products filters={filters} blanks={now.blanks} />
         <OrderList segment={segment} />
         <DeadStock segment={segment} />
@@ -83,7 +83,7 @@ export function Trading({ filters: { from: _, to: __, ...segment } }: { filters:
   const query = useAddress().searchParams;
   const asked = { ...segment, week: query.get("week") || undefined };
   const span = SPANS.find(([name]) => name === query.get("span"))?.[0] ?? "week";
-  const trading = useFigures("/api/kpi/trading", asked);
+  const trading = useFigures("/api/kpi/trading", { ...asked, span });
   return (
     <>
       <search className="filters" aria-label="Filters">
@@ -93,9 +93,8 @@ export function Trading({ filters: { from: _, to: __, ...segment } }: { filters:
         <Segments filters={segment} resets={["week", "span", "level", ...SEGMENT_NAMES]} />
       </search>
       <Loaded from={trading}>
-        {({ spans }) => {
-          const now = spans.find((figures) => figures.span === span);
-          if (now) return <Figures spans={spans} now={now} asked={asked} />;
+        {({ figures }) => {
+          if (figures) return <Figures now={figures} asked={asked} />;
           return (
             <div className="card">
               <Empty title="No sales yet">This page needs a feed of sales.</Empty>

@@ -19,7 +19,15 @@ export function useColumns<Row extends Figures>(rows: readonly Row[]): Column<Ro
     ["growth_rate", { title: "On last year", cell: (row) => <Moved by={row.growth_rate} /> }],
     ["like_for_like_rate", { title: "Like for like", cell: (row) => growth(row.like_for_like_rate), isMinor: true }],
     ["budget", { title: "Budget", cell: (row) => money.whole(row.budget), isMinor: true }],
-    ["budget_rate", { title: "On budget", cell: (row) => <Moved by={row.budget_rate} /> }],
+    [
+      "budget_rate",
+      {
+        title: "On budget",
+        cell: (row) => <Moved by={row.budget_rate} />,
+        isMinor: true,
+        asText: (row) => growth(row.budget_rate),
+      },
+    ],
     ["gross_margin", { title: "Margin", cell: (row) => percent(row.gross_margin), isMinor: true }],
     ["orders", { title: "Orders", cell: (row) => count(row.orders), isMinor: true }],
     ["units", { title: "Units", cell: (row) => count(row.units), isMinor: true }],

@@ -1,10 +1,13 @@
 -- One row per pair of products that share at least two orders, and one order in a thousand.
--- An order with over 2,000 products that are common enough to be paired is no basket, and adds no pairs.
+-- An order with over 2,000 products is no basket, and adds no pairs.
 WITH bought AS (
     SELECT DISTINCT order_key, CASE WHEN is_product THEN product_key END AS product_key FROM chosen_sales WHERE NOT is_return
 ),
+sizes AS (
+    SELECT order_key, count(*) AS products FROM bought GROUP BY order_key
+),
 all_orders AS (
-    SELECT count(DISTINCT order_key) AS orders FROM bought
+    SELECT count(*) AS orders FROM sizes
 ),
 -- A pair is no commoner than either of its products.
 singles AS (
@@ -15,13 +18,11 @@ singles AS (
     WHERE s.orders >= 2 AND s.orders * 1000 >= t.orders
 ),
 items AS (
-    SELECT order_key, place
-    FROM (
-        SELECT b.order_key, s.place, count(*) OVER (PARTITION BY b.order_key) AS products
-        FROM bought AS b
-        JOIN singles AS s ON s.product_key = b.product_key
-    ) AS sized
-    WHERE products BETWEEN 2 AND 2000
+    SELECT b.order_key, s.place
+    FROM bought AS b
+    JOIN singles AS s ON s.product_key = b.product_key
+    JOIN sizes AS z ON z.order_key = b.order_key
+    WHERE z.products BETWEEN 2 AND 2000
 ),
 pairs AS (
     SELECT a.place AS commoner, b.place AS rarer, count(*) AS orders

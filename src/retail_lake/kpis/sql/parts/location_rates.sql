@@ -40,21 +40,22 @@ counted AS (
         CAST(coalesce(sum(sold_since), 0) AS DECIMAL(18, 4)) AS sold_since,
         CAST(sum(units) AS DECIMAL(18, 4)) AS units_sold,
         sum(CAST(units AS DOUBLE) * CAST(units AS DOUBLE)) AS squares,
-        CAST(
-            min(known_from) + sum(CASE
-                WHEN balance > 0 THEN greatest(next_day - greatest(day, known_from), 0)
-                WHEN units > 0 AND day >= known_from THEN 1
-                ELSE 0
-            END)
-        AS INT) AS in_stock_days
+        min(known_from) + sum(CASE WHEN balance > 0 THEN greatest(next_day - greatest(day, known_from), 0) ELSE 0 END) AS held_days,
+        count(CASE WHEN balance <= 0 AND units > 0 AND day >= known_from THEN 1 END) AS sold_out_days,
+        min(days) AS days
     FROM spells
     GROUP BY product_key, location
+),
+in_stock AS (
+    -- If it sold though the records never show any, they are no guide, and every day counts.
+    SELECT *, CAST(CASE WHEN held_days = 0 AND sold_out_days > 0 THEN days ELSE held_days + sold_out_days END AS INT) AS in_stock_days
+    FROM counted
 )
 SELECT
-    *,
+    product_key, location, demand_from, on_hand, sold_since, units_sold, in_stock_days,
     ratio(units_sold, in_stock_days) AS daily_rate,
     CASE
         WHEN in_stock_days > 1 THEN sqrt(greatest(squares - CAST(units_sold AS DOUBLE) * ratio(units_sold, in_stock_days), 0) / (in_stock_days - 1))
         WHEN in_stock_days = 1 THEN 0
     END AS daily_spread
-FROM counted
+FROM in_stock

@@ -16,7 +16,7 @@ FROM (
         bool_and(has_budget OR net_revenue IS NULL) AS is_all_budgeted,
         sum(net_revenue - cost) AS margin,
         ratio(sum(net_revenue - cost), sum(CASE WHEN cost IS NOT NULL THEN net_revenue END)) AS gross_margin,
-        count(DISTINCT order_key) AS orders,
+        $orders AS orders,
         coalesce(sum(units), 0) AS units,
         sum(CASE WHEN NOT is_return THEN net_revenue END) AS gross_sales,
         coalesce(sum(discount), 0) AS discounts

@@ -10,6 +10,8 @@ WITH lines AS (
         SELECT *, date_key AS sold_on, true AS is_this_year FROM trading_days
         UNION ALL SELECT *, last_year_key, false FROM trading_days WHERE week_has_last_year
     ) AS d ON d.sold_on = s.date_key
+    -- This only spares the files of other days: 364 days before is never earlier than the same date a year before.
+    WHERE s.date_key BETWEEN $first_key - 10000 AND $last_key
     UNION ALL
     SELECT
         d.week_key, d.week_has_last_year, d.span_has_last_year, true, NULL,
@@ -27,7 +29,7 @@ SELECT
     CASE WHEN l.is_this_year THEN l.reporting_cost END AS cost,
     CASE WHEN l.is_this_year AND l.is_product THEN l.quantity END AS units,
     CASE WHEN l.is_this_year AND NOT l.is_return THEN l.order_key END AS order_key,
-    CASE WHEN l.is_this_year AND NOT l.is_return THEN round(l.discount * l.fx_rate, 4) END AS discount,
+    CASE WHEN l.is_this_year AND NOT l.is_return AND l.discount <> 0 THEN round(l.discount * l.fx_rate, 4) END AS discount,
     CASE WHEN NOT l.is_this_year THEN l.reporting_amount END AS last_year,
     CASE WHEN NOT l.is_this_year AND l.is_product THEN l.quantity END AS last_years_units
 FROM lines AS l
