@@ -14,6 +14,8 @@ tables: tables           # a folder of your own tables, as Python functions
 # notify: null           # as in {url_env: LAKE_NOTIFY}, the variable that holds Apprise URLs
 # max_reject_share: 0.25 # a run that rejects more of a feed's new rows exits with status 3
 # delivery_promise_days: 2
+# calendar: {pattern: 4-5-4, year_ends: january, week_starts: sunday}
+# ordering: {lead_time_days: 7, pack_size: 1, review_days: 7, service_level: 0.95}
 
 # web, pos, inventory, shipments and products are there without being named.
 feeds:
