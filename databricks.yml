@@ -27,6 +27,12 @@ variables:
   timezone:
     description: Of the schedules.
     default: UTC
+  performance_target:
+    description: STANDARD costs less, and a run waits some minutes to start. Or PERFORMANCE_OPTIMIZED.
+    default: STANDARD
+  long_run_seconds:
+    description: A run that takes longer sends a warning.
+    default: 3600
   maintenance_schedule:
     description: In Quartz's syntax.
     default: 0 30 3 ? * SUN

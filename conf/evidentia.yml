@@ -11,8 +11,17 @@ variables:
     description: In Quartz's syntax. It should follow the export.
     default: 0 0 6 * * ?
   evidentia_pause_status:
-    description: UNPAUSED starts the schedule.
+    description: UNPAUSED starts the schedule in production.
     default: PAUSED
+
+# Development mode renames only the schemas that the bundle makes, and pauses only a schedule that does not say.
+targets:
+  dev:
+    variables:
+      evidentia_schema: dev_${workspace.current_user.short_name}_evidentia
+    resources:
+      jobs:
+        evidentia: {schedule: {pause_status: PAUSED}}
 
 resources:
   jobs:
@@ -26,7 +35,11 @@ resources:
         quartz_cron_expression: ${var.evidentia_schedule}
         timezone_id: ${var.timezone}
         pause_status: ${var.evidentia_pause_status}
+      performance_target: ${var.performance_target}
+      health:
+        rules: [{metric: RUN_DURATION_SECONDS, op: GREATER_THAN, value: "${var.long_run_seconds}"}]
       email_notifications:
+        on_duration_warning_threshold_exceeded: ["${var.notify}"]
         on_failure: ["${var.notify}"]
       parameters:
         - {name: allow_empty, default: "false"}

@@ -18,7 +18,11 @@ resources:
       max_concurrent_runs: 1
       queue: {enabled: true}
       timeout_seconds: 14400
+      performance_target: ${var.performance_target}
+      health:
+        rules: [{metric: RUN_DURATION_SECONDS, op: GREATER_THAN, value: "${var.long_run_seconds}"}]
       email_notifications:
+        on_duration_warning_threshold_exceeded: ["${var.notify}"]
         on_failure: ["${var.notify}"]
       parameters:
         - {name: command, default: run}

@@ -1,6 +1,7 @@
 """A small chain through the 53-week year 2023. Its last day is Tuesday 13 February 2024, in week 2 of 2024.
 
-OLD trades throughout. NEW opens on Wednesday 7 June 2023, and GONE closes on Wednesday 9 August 2023. STALL is in no list.
+OLD trades throughout. NEW opens on Wednesday 7 June 2023, and GONE closes on Wednesday 9 August 2023.
+STALL is in no list.
 """
 
 from datetime import date, timedelta

@@ -6,7 +6,6 @@ from statistics import stdev
 import httpx
 import openpyxl
 import pytest
-from pytest import approx
 
 import retail_lake
 from retail_lake.kpis import Filters, trading
@@ -136,7 +135,7 @@ def test_the_order_list_can_be_worked_out_from_its_columns(street, chain):
     wanted = {"units_sold": 60, "in_stock_days": 20, "daily_rate": 3, "daily_spread": spread, "safety_stock": safety}
     wanted |= {"expected_demand": 48, "on_hand": 9, "sold_since": 4, "on_order": 6, "available": 11, "pack_size": 12}
     wanted |= {"order_quantity": 12 * ceil((48 + safety - 11) / 12), "order_value": 24}
-    assert {name: float(cake[name]) for name in wanted} == approx(wanted)
+    assert {name: float(cake[name]) for name in wanted} == pytest.approx(wanted)
 
     settings = street.settings.model_copy(
         update={"ordering": retail_lake.load_settings(ordering={"lead_time_days": 600, "pack_size": 10}).ordering}
@@ -178,7 +177,7 @@ def test_the_workbook_has_numbers_dates_and_text_that_stays_text(street, tmp_pat
         "n",
         "#,##0.00",
     )
-    names = [cell for cell in book["Products"]["A"][3:]]
+    names = book["Products"]["A"][3:]
     assert [(cell.value, cell.data_type) for cell in names] == [(RICH_TEXT, "s"), (FORMULA, "s")]
     assert [row[0] for row in book["Order list"].iter_rows(min_row=4, min_col=5, values_only=True)] == [48, None]
     notes = " ".join(str(value) for row in book["Data"].values for value in row)

@@ -29,8 +29,8 @@ def written():
     return reduce(_merged, (yaml.safe_load(file.read_text()) for file in files()))
 
 
-def resolved(target, **variables):
-    """The target's resources with every `${...}` filled in; an unknown one is a KeyError. The workspace is ROOT."""
+def resolved(target, part="resources", **variables):
+    """A part of the target with every `${...}` filled in; an unknown one is a KeyError. The workspace is ROOT."""
     bundle = written()
     bundle = _merged(bundle, bundle.pop("targets")[target])
     assert variables.keys() <= bundle["variables"].keys()
@@ -53,14 +53,16 @@ def resolved(target, **variables):
         return str(filled(found))
 
     def filled(node):
+        # A variable that is the whole of a value keeps its type.
+        if isinstance(node, str) and isinstance(number := known["var"].get(node[len("${var.") : -1]), int):
+            return number
         if isinstance(node, dict):
             return {key: filled(value) for key, value in node.items()}
         if isinstance(node, list):
             return [*map(filled, node)]
         return REFERENCE.sub(value_of, node) if isinstance(node, str) else node
 
-    filled(bundle.get("workspace"))
-    return filled(resources)
+    return filled(bundle[part])
 
 
 def commands(resources, job_key, **parameters):

@@ -98,6 +98,39 @@ def test_production_cannot_be_destroyed_by_accident():
     assert [store["name"] for store in stores if not store.get("lifecycle", {}).get("prevent_destroy")] == []
 
 
+def test_production_is_one_deployment_and_analysts_read_only_gold():
+    team = {"service_principal": "robot", "engineers": "data", "analysts": "bi"}
+    assert bundle.resolved("prod", "workspace") == {"root_path": "/Workspace/Production/retail-lake"}
+    assert bundle.resolved("prod", "run_as", **team) == {"service_principal_name": "robot"}
+    assert {"group_name": "data", "level": "CAN_MANAGE"} in bundle.resolved("prod", "permissions", **team)
+    resources = bundle.resolved("prod", **team)
+    granted = {
+        (grant["principal"], key): {*grant["privileges"]}
+        for key, store in (resources["schemas"] | resources["volumes"]).items()
+        for grant in store["grants"]
+    }
+    assert {key: held for (who, key), held in granted.items() if who == "bi"} == {"gold": {"USE_SCHEMA", "SELECT"}}
+    assert all({"CREATE_TABLE", "MODIFY"} < granted["robot", layer] for layer in LAYERS)
+    assert ("WRITE_VOLUME" in granted["robot", "lake"], granted["robot", "landing"]) == (True, {"READ_VOLUME"})
+
+
+def test_a_job_with_work_to_do_is_standard_and_warns_before_it_times_out(target):
+    for job in (job for job in map(Job.from_dict, bundle.resolved(target)["jobs"].values()) if job.environments):
+        [rule] = job.health.rules
+        assert (job.performance_target.value, rule.value < job.timeout_seconds) == ("STANDARD", True)
+        assert job.email_notifications.on_duration_warning_threshold_exceeded == [bundle.USER["userName"]]
+
+
+def test_evidentias_development_job_stays_paused_and_off_productions_schema():
+    for name, status, schema in (("dev", "PAUSED", "dev_pat_evidentia"), ("prod", "UNPAUSED", "evidentia")):
+        resources = bundle.resolved(name, evidentia_pause_status="UNPAUSED")
+        [(_, _, arguments)] = bundle.commands(resources, "evidentia")
+        assert (resources["jobs"]["evidentia"]["schedule"]["pause_status"], arguments[1]) == (
+            status,
+            f"--schema={schema}",
+        )
+
+
 def test_the_last_task_fails_on_whatever_gives_exit_status_3_and_only_until_it_is_mended(shop):
     def run_job():
         for name in ("bronze", "silver", "gold", "alarms"):

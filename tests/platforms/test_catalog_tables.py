@@ -1,5 +1,6 @@
 """Tables and views by name, on a Spark with no Spark Connect."""
 
+import os
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -9,6 +10,7 @@ from retail_lake.lakehouse.readers.catalog_views import define_views
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import Long, Table
+from retail_lake.lakehouse.tables.upkeep import SparkUpkeep
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +46,39 @@ def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp
     spark.sql("DROP VIEW named_gold.c")
     assert define(a=count, b=most, c=count) == {"a": 3, "b": 2, "c": 3}
     assert spark.sql("SHOW TBLPROPERTIES named_gold.a ('untouched')").first().value == "yes"
+
+
+def test_what_an_admin_sets_outlasts_a_rewrite_and_does_not_stop_renewal(spark, tmp_path):
+    spark.sql(f"CREATE SCHEMA tuned_gold LOCATION '{tmp_path / 'gold'}'")
+    tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "tuned_")
+    things, rows = Table("gold/things", ordered_by="id"), spark.range(3).selectExpr("id", "id % 2 AS odd")
+    tables.write(things, rows, "overwrite")
+    for change in (
+        "ALTER COLUMN odd COMMENT 'Ours'",
+        "SET TBLPROPERTIES (team = 'bi', delta.enableRowTracking = true, delta.dataSkippingStatsColumns = 'id,odd')",
+        "CLUSTER BY (odd)",
+    ):
+        spark.sql(f"ALTER TABLE tuned_gold.things {change}")
+    since = datetime.now(UTC) - timedelta(days=1)
+    assert tables.renewed({things.name: 0}, since) == tables.versions([things.name])
+
+    tables.write(things, rows.selectExpr("*", "1 AS more"), "overwrite")
+    [detail] = spark.sql("DESCRIBE DETAIL tuned_gold.things").collect()
+    assert (detail.clusteringColumns, detail.properties["team"]) == (["odd"], "bi")
+    assert detail.properties["delta.enableRowTracking"] == "true"
+
+
+def test_vacuum_keeps_files_for_as_long_as_it_is_asked(spark, tmp_path):
+    spark.sql(f"CREATE SCHEMA kept_gold LOCATION '{tmp_path / 'gold'}'")
+    tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "kept_")
+    tables.write(Table("gold/things"), spark.range(1), "overwrite")
+    for days in (10, 50):
+        (file := tmp_path / f"gold/things/{days}.parquet").touch()
+        os.utime(file, [(datetime.now(UTC) - timedelta(days)).timestamp()] * 2)
+    SparkUpkeep(tables).vacuum("gold/things", timedelta(days=40), None, timedelta(0))
+    assert [file.name for file in (tmp_path / "gold/things").glob("??.parquet")] == ["10.parquet"]
+    [detail] = spark.sql("DESCRIBE DETAIL kept_gold.things").collect()
+    assert detail.properties["delta.logRetentionDuration"] == "interval 960 hours"
 
 
 def _views(spark):

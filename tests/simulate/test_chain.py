@@ -19,8 +19,8 @@ def test_a_chain_needs_no_settings_and_has_all_that_the_trading_page_shows(shop)
         ("Jaipur", "new"),
         ("Pune", "closed"),
     ]
-    traded = "SELECT min(sold_at) FILTER (store = 'Jaipur')::DATE, max(sold_at) FILTER (store = 'Pune')::DATE FROM fact_sales"
-    [(first, last)] = shop.rows(traded)
+    traded = "min(sold_at) FILTER (store = 'Jaipur')::DATE, max(sold_at) FILTER (store = 'Pune')::DATE"
+    [(first, last)] = shop.rows(f"SELECT {traded} FROM fact_sales")
     assert (first >= date(2026, 6, 6), last <= date(2026, 8, 15)) == (True, True)
     assert shop.rows(f"SELECT sum(net_revenue) / sum(budget) {year}") == [pytest.approx(1, abs=0.1)]
     changes = "SELECT DISTINCT category FROM fact_sales JOIN dim_product USING (product_key) WHERE channel = 'web'"

@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from deltalake import Schema
 
+from retail_lake.lakehouse.engines import local_sail
+from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.spark import DataFrame, SparkSession
@@ -127,6 +129,9 @@ class Scratch:
         frame, folder = rows.rows if isinstance(rows, Planned) else rows, self.new_folder()
         frame.write.option("compression", "snappy").parquet(for_engine(frame.sparkSession, folder.uri))
         if not (staged := Staged(frame.sparkSession, folder)).paths:  # An engine may write no file for no rows.
+            # A mount may also be slow to show what another machine wrote, and no rows would then delete their groups.
+            if not local_sail.is_ours(frame.sparkSession) and not frame.isEmpty():
+                raise LakeError(f"The engine wrote rows to {folder.uri}, which lists as empty from here. Run again.")
             schema = pa.schema(Schema.from_json(frame.schema.json()).to_arrow())
             return self.holding(frame.sparkSession, schema.empty_table())
         return staged

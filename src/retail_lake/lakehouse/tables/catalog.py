@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from threading import Lock
@@ -14,7 +14,7 @@ from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.access import explaining_refusals
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, Mode, Tables, no_rows, stream_writer
+from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, STATISTICS, Mode, Tables, no_rows, stream_writer
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame, SparkSession
@@ -25,7 +25,18 @@ QUESTIONS_AT_A_TIME = 6
 # Open-source Spark takes an unknown catalog's name for a schema's.
 NO_CATALOG = ("NO_SUCH_CATALOG_EXCEPTION", "CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND")
 # Commits that change no row. Databricks makes most of these by itself too.
-HOUSEKEEPING = {"OPTIMIZE", "VACUUM START", "VACUUM END", "SET TBLPROPERTIES", "COMPUTE STATS", "UPGRADE PROTOCOL"}
+HOUSEKEEPING = {
+    *("OPTIMIZE", "VACUUM START", "VACUUM END", "COMPUTE STATS", "UPGRADE PROTOCOL", "ROW TRACKING BACKFILL"),
+    *("SET TBLPROPERTIES", "UNSET TBLPROPERTIES", "CHANGE COLUMN", "CHANGE COLUMNS", "CLUSTER BY"),
+    *("ADD CONSTRAINT", "DROP CONSTRAINT"),
+}
+# What Delta keeps among a table's properties for itself, and refuses from anyone else.
+_ITS_OWN = (
+    "delta.rowTracking.",
+    "delta.columnMapping.maxColumnId",
+    "delta.constraints.",
+    "delta.inCommitTimestampEnablement",
+)
 
 
 class CatalogTables(Tables):
@@ -147,12 +158,28 @@ class CatalogTables(Tables):
 
         writer = rows.select(*map(commented, rows.columns)).writeTo(self.sql_name(table.name))
         writer = writer.option("maxRecordsPerFile", MAX_ROWS_PER_FILE)
-        if mode == "append" and self.exists(table.name):
+        if (exists := self.exists(table.name)) and mode == "append":
             writer.option("mergeSchema", "true").append()
             return
         self.create_schema(table.layer)
+        if exists:
+            properties, clustering = self._carried_over(table.name, properties, rows.columns)
+            writer = writer.clusterBy(*clustering) if clustering and not table.partition_by else writer
         for key, value in {**properties, **({"comment": table.grain} if table.grain else {})}.items():
             writer = writer.tableProperty(key, value)
         if table.partition_by:
             writer = writer.partitionedBy(*map(F.col, table.partition_by))
         writer.using("delta").createOrReplace()
+
+    def _carried_over(
+        self, name: str, ours: Mapping[str, str], columns: Collection[str]
+    ) -> tuple[dict[str, str], list[str]]:
+        """The properties and the clustering of a table that is to be replaced, which would lose what a user has set."""
+        with explaining_refusals():
+            detail = self.spark.sql(f"DESCRIBE DETAIL {self.sql_name(name)}").collect()[0].asDict()
+        theirs = {key: value for key, value in detail["properties"].items() if not key.startswith(_ITS_OWN)}
+        clustering = [quoted(column) for column in detail.get("clusteringColumns") or () if column in columns]
+        # Clustering needs statistics, and Delta refuses those of a column that has gone.
+        kept = [path for path in theirs.pop(STATISTICS, "").split(",") if path.strip(" `") in columns]
+        paths = {path.strip(" `"): path for path in (*clustering, *kept, *ours.get(STATISTICS, "").split(",")) if path}
+        return {**ours, **theirs, **({STATISTICS: ",".join(paths.values())} if paths else {})}, clustering

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_ROWS_PER_FILE = 125_000
 TARGET_BYTES = 4 * 2**20
 SESSION_ENDED = ("INVALID_HANDLE.SESSION_", "session_id is no longer usable")
+STATISTICS = "delta.dataSkippingStatsColumns"
 Mode = Literal["append", "overwrite"]
 T = TypeVar("T")
 
@@ -30,7 +31,7 @@ def new_table_properties(table: Table, rows: DataFrame) -> dict[str, str]:
     types = dict(rows.dtypes)
     statistics = [name for name in table.statistics if not types[name].startswith(("boolean", "binary", "array"))]
     # A workspace may turn deletion vectors on for new tables, and many readers cannot open those.
-    skipping = {"delta.dataSkippingStatsColumns": ",".join(map(_as_a_path, statistics))} if statistics else {}
+    skipping = {STATISTICS: ",".join(map(_as_a_path, statistics))} if statistics else {}
     return {"delta.enableDeletionVectors": "false", **skipping}
 
 

@@ -1,6 +1,7 @@
 """Compacting and vacuuming tables: by `deltalake` in this process, or by Spark."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,10 +18,18 @@ if TYPE_CHECKING:
     from deltalake import DeltaTable
 
 USUAL_HOURS = 168
+# With Delta's defaults.
+RETENTIONS = {"delta.deletedFileRetentionDuration": "interval 1 week", "delta.logRetentionDuration": "interval 30 days"}
 # A run compacts a table that has more small files than this, not counting one for each partition.
 MOST_SMALL_FILES = 10
 # A sort that needs more memory than this spills to disk.
 SORTING_BYTES = 2**30
+
+
+def _hours_in(interval: str) -> float:
+    """Of one such as `interval 2 weeks 3 days`."""
+    parts = re.findall(r"([0-9.]+) *(week|day|hour|minute|second)", interval.lower())
+    return sum(timedelta(**{f"{unit}s": float(count)}) / timedelta(hours=1) for count, unit in parts)
 
 
 def _sizes_and_bounds(table: "DeltaTable", column: str) -> list[tuple[int, Any, Any]]:
@@ -126,18 +135,17 @@ class SparkUpkeep(Upkeep):
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
             list(pool.map(self._compact_if_crowded, names))
 
-    def _detail(self, name: str) -> dict[str, int]:
+    def _detail(self, name: str) -> dict[str, Any]:
         return self._tables.spark.sql(f"DESCRIBE DETAIL {self._tables.sql_name(name)}").collect()[0].asDict()
 
     def live_files(self, name: str) -> int:
-        return self._detail(name)["numFiles"]
+        return int(self._detail(name)["numFiles"])
 
     def _small_files(self, name: str) -> int:
         detail = self._detail(name)
         # The detail does not say how many partitions there are, so a partitioned table waits for `maintain`.
-        return (
-            0 if detail["partitionColumns"] else detail["numFiles"] - detail["sizeInBytes"] // (TARGET_BYTES // 2) - 1
-        )
+        small = int(detail["numFiles"] - detail["sizeInBytes"] // (TARGET_BYTES // 2) - 1)
+        return 0 if detail["partitionColumns"] else small
 
     def compact(self, name: str, ordered_by: str | None = None) -> None:
         """Spark does not show its files' bounds, and sorting each time would rewrite the whole table."""
@@ -147,5 +155,10 @@ class SparkUpkeep(Upkeep):
         if keep < timedelta(hours=USUAL_HOURS):
             raise SettingsError(f"Spark keeps replaced files for at least {USUAL_HOURS} hours; raise --keep-hours.")
         # A version's files can only have been replaced since it was published.
-        hours = math.ceil(max(keep, its_age) / timedelta(hours=1))
-        self._tables.spark.sql(f"VACUUM {self._tables.sql_name(name)} RETAIN {hours} HOURS").collect()
+        hours, table = math.ceil(max(keep, its_age) / timedelta(hours=1)), self._tables.sql_name(name)
+        held = self._detail(name)["properties"]
+        # Delta goes by these, and ignores VACUUM's own RETAIN. One that is longer already may be the user's.
+        if short := [key for key, usual in RETENTIONS.items() if _hours_in(held.get(key, usual)) < hours]:
+            raised = ", ".join(f"'{key}' = 'interval {hours} hours'" for key in short)
+            self._tables.spark.sql(f"ALTER TABLE {table} SET TBLPROPERTIES ({raised})")
+        self._tables.spark.sql(f"VACUUM {table}").collect()
