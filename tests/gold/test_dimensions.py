@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+from retail_lake.config.kinds import ADDED_TO_DIM_PRODUCT
 from retail_lake.gold import dim_customer
 from retail_lake.gold.dim_date import dim_date
 from retail_lake.gold.dim_product import dim_product
@@ -45,7 +46,7 @@ def test_a_products_name_is_the_catalogues_else_the_warehouses_else_its_latest_s
         ("B", None, "Lids", None, True, 1, "products"),
     ).selectExpr(
         *("*", "CAST(NULL AS TIMESTAMP) AS valid_from", "CAST(NULL AS DATE) AS arrived_on", "1 AS source_row"),
-        *[f"CAST(NULL AS STRING) AS {name}" for name in ("subcategory", "brand", "unit_price", "currency")],
+        *[f"CAST(NULL AS STRING) AS {name}" for name in ADDED_TO_DIM_PRODUCT],
     )
     movements = [("A", "Stored", "2026-01-01"), ("B", "Stored", "2026-01-01")]
     sales = [("B", "Sold", "2026-01-09"), ("C", "Old", "2026-01-01"), ("C", "New", "2026-01-02")]

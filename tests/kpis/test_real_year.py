@@ -48,8 +48,9 @@ def test_basket_pairs_match_a_count_with_sets(pick):
     orders = defaultdict(set)
     for product, invoice in pick("product_id, invoice_id", "silver.sales WHERE NOT is_return"):
         orders[product].add(invoice)
-    pairs = pick("product_id, with_product_id, orders, confidence, lift", "kpi_basket_pairs")
-    assert len(pairs) > 5_000
+    pairs = pick("product_id, with_product_id, orders, confidence, lift", "kpi_basket_pairs LIMIT 20000")
+    # The best pair is of two products that are far from the commonest.
+    assert (len(pairs), pairs[0][2], len(orders[pairs[0][0]]) < 50) == (20_000, 25, True)
     for first, second, together, confidence, lift in pairs:
         assert together == len(orders[first] & orders[second]) >= 20
         assert confidence == pytest.approx(together / len(orders[first]))

@@ -197,7 +197,7 @@ def test_what_a_lake_lacks_is_blank_and_says_why(shop):
     shop.land("web/1.csv", "1,A,1,2026-12-30,10,7,UK,York")
     shop.run()
     with serving(shop.settings, port=0) as server, httpx.Client(base_url=server.url, trust_env=False) as api:
-        answer = api.get("/api/kpi/trading").json()
+        answer = api.get("/api/trading").json()
         assert answer["chosen"] == {
             "label": "2026-W48",
             "first_day": "2026-12-27",
@@ -208,7 +208,7 @@ def test_what_a_lake_lacks_is_blank_and_says_why(shop):
         assert figures["blanks"].keys() == {"last_year", "like_for_like", "budget", "margin"}
         assert [figures[name] for name in ("net_revenue", *figures["blanks"])] == [10, None, None, None, None]
         assert "no stock" in api.get("/api/kpi/order-list").json()["blank"]
-        assert api.get("/api/kpi/trading", params={"week": "2026-W01"}).status_code == 422
+        assert api.get("/api/trading", params={"week": "2026-W01"}).status_code == 422
         book = openpyxl.load_workbook(io.BytesIO(api.get("/api/report").content))
     assert [cell.value for cell in book["Summary"]["B"][5:13]] == [10, *[None] * 7]
     assert [cell.value for cell in book["Data"]["A"][3:]] == [

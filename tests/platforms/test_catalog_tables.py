@@ -74,7 +74,7 @@ def test_vacuum_keeps_files_for_as_long_as_it_is_asked(spark, tmp_path):
     tables.write(Table("gold/things"), spark.range(1), "overwrite")
     for days in (10, 50):
         (file := tmp_path / f"gold/things/{days}.parquet").touch()
-        os.utime(file, [(datetime.now(UTC) - timedelta(days)).timestamp()] * 2)
+        os.utime(file, ((datetime.now(UTC) - timedelta(days)).timestamp(),) * 2)
     SparkUpkeep(tables).vacuum("gold/things", timedelta(days=40), None, timedelta(0))
     assert [file.name for file in (tmp_path / "gold/things").glob("??.parquet")] == ["10.parquet"]
     [detail] = spark.sql("DESCRIBE DETAIL kept_gold.things").collect()

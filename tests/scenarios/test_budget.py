@@ -24,7 +24,7 @@ def planners_workbook(path):
     book.save(path)
 
 
-@pytest.mark.parametrize("engine_name", ["sail", pytest.param("spark", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("engine_name", ["sail", pytest.param("spark", marks=pytest.mark.deploy)])
 def test_a_budget_is_spread_exactly_and_a_later_one_replaces_its_periods(tmp_path, engine_name, request):
     on = {"spark": request.getfixturevalue("spark")} if engine_name == "spark" else {}
     shop = Shop(tmp_path, engine=engine_name, feeds={"budget": {}})
@@ -90,3 +90,13 @@ def test_months_kept_as_dates_are_an_alarm_and_another_calendar_needs_a_rebuild(
     retail_lake.rebuild(shop.settings)
     days = "SELECT min(date_key), min(fiscal_week), max(fiscal_week) FROM fact_budget JOIN dim_date USING (date_key)"
     assert shop.rows(f"{days} WHERE period = '2026-W20'") == [(20260511, 20, 20)]
+
+
+def test_a_period_that_is_mended_in_place_or_given_its_year_loads(shop):
+    shop.configure("budget", derive={"Period": "concat(Period, ' ', Year)"})
+    for week, rejected in (("W53", 1), ("W52", 0)):
+        shop.land("budget/1.csv", "2026,S1,28,31", header="Year,StoreID,Feb,Mar")
+        shop.land("budget/2.csv", f"2026,S1,{week},7", header="Year,StoreID,Period,Amount")
+        shop.run()
+        assert shop.counts("budget")[3] == rejected
+    assert shop.rows(BY_PERIOD) == [("2026-02", "S1", 28, 28), ("2026-03", "S1", 31, 31), ("2026-W52", "S1", 7, 7)]

@@ -71,6 +71,8 @@ SET_AND_REBUILT = {
 OTHERS = {"missing_fx_rate", "invalid_movement_type", "column_not_kept"}
 # The scenarios of linked tables, and the last test here, follow these.
 OTHERS |= {"missing_partner", "missing_price", "mixed_currencies", "missing_key", "invalid_value", "invalid_json"}
+# test_budget.py follows this.
+OTHERS |= {"invalid_period"}
 NEED_NOTHING = {"excluded", "total_row"}
 
 

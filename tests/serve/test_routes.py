@@ -159,4 +159,6 @@ def test_every_route_has_a_typed_answer_in_openapi(api):
         "channel",
         "store",
         "country",
+        "region",
+        "category",
     ]

@@ -17,7 +17,7 @@ BROKEN = (WRONG_FIELD_COUNT, UNCLOSED_QUOTE, INVALID_JSON)
 # The reasons after which a row's key may be wrong.
 REASONS = (
     *("missing_invoice", "missing_log_id", "missing_product", "damaged_id", "invalid_date", "future_date"),
-    *("missing_key", "expression_failed", *BROKEN),
+    *("missing_key", "invalid_period", "expression_failed", *BROKEN),
 )
 MAY_HAVE_LOST_ITS_KEY = f"reasons != '' AND reasons RLIKE '{'|'.join(REASONS)}'"
 

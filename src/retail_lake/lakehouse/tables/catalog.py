@@ -162,14 +162,16 @@ class CatalogTables(Tables):
             writer.option("mergeSchema", "true").append()
             return
         self.create_schema(table.layer)
-        if exists:
-            properties, clustering = self._carried_over(table.name, properties, rows.columns)
-            writer = writer.clusterBy(*clustering) if clustering and not table.partition_by else writer
+        properties, clustering = (
+            self._carried_over(table.name, properties, rows.columns) if exists else (properties, [])
+        )
         for key, value in {**properties, **({"comment": table.grain} if table.grain else {})}.items():
             writer = writer.tableProperty(key, value)
         if table.partition_by:
             writer = writer.partitionedBy(*map(F.col, table.partition_by))
         writer.using("delta").createOrReplace()
+        if clustering and not table.partition_by:  # Delta refuses the writer's own `clusterBy`.
+            self.spark.sql(f"ALTER TABLE {self.sql_name(table.name)} CLUSTER BY ({', '.join(clustering)})")
 
     def _carried_over(
         self, name: str, ours: Mapping[str, str], columns: Collection[str]

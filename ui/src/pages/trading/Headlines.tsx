@@ -63,7 +63,7 @@ function seriesOf(points: WeekPoint[]): Series[] {
 }
 
 export function Weeks({ asked: { week, ...segment } }: { asked: Parameters }) {
-  const trend = useFigures("/api/kpi/trading-trend", { ...segment, week });
+  const trend = useFigures("/api/trading-trend", { ...segment, week });
   const money = useMoney();
   return (
     <Card title="Week by week" note="Up to the chosen week" width={7} csv={["kpi_trading", segment]}>
@@ -86,9 +86,9 @@ export function Weeks({ asked: { week, ...segment } }: { asked: Parameters }) {
 
 export function Spans({ asked, titles }: { asked: Parameters; titles: Record<string, string> }) {
   const found = [
-    useFigures("/api/kpi/trading", { ...asked, span: "week" }),
-    useFigures("/api/kpi/trading", { ...asked, span: "month" }),
-    useFigures("/api/kpi/trading", { ...asked, span: "year" }),
+    useFigures("/api/trading", { ...asked, span: "week" }),
+    useFigures("/api/trading", { ...asked, span: "month" }),
+    useFigures("/api/trading", { ...asked, span: "year" }),
   ] as const;
   const spans = found.flatMap(({ data }) => data?.figures ?? []);
   const named = (row: TradingSpan) => <Named name={titles[row.span] ?? ""} detail={`from ${day(row.first_day)}`} />;

@@ -83,7 +83,7 @@ export function Trading({ filters: { from: _, to: __, ...segment } }: { filters:
   const query = useAddress().searchParams;
   const asked = { ...segment, week: query.get("week") || undefined };
   const span = SPANS.find(([name]) => name === query.get("span"))?.[0] ?? "week";
-  const trading = useFigures("/api/kpi/trading", { ...asked, span });
+  const trading = useFigures("/api/trading", { ...asked, span });
   return (
     <>
       <search className="filters" aria-label="Filters">
