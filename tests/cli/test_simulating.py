@@ -100,6 +100,7 @@ def test_the_demo_keeps_to_its_own_folders_and_a_second_adds_a_week(call):
     assert second.count(f"{recorded_truth('data/demo/landing').net_revenue:,.2f}") >= 2
     suggested = second.split("Try next:\n")[1].splitlines()
     assert len(suggested) == 4
+    assert "budget" in load_settings(lake="data/demo/lake").feeds
     assert all(re.search("web|Wrote", call(line.split(maxsplit=1)[1])) for line in suggested)
 
 

@@ -82,7 +82,7 @@ def test_the_keyboard_reaches_pages_and_the_theme_which_is_remembered(page, url)
     page.goto(url)
     expect(page.locator("body")).to_have_css("background-color", "rgb(243, 245, 250)")
     expect_figure(page, "Net revenue", "£53")
-    for key in ["Tab"] * 3 + ["Enter"] + ["Tab"] * 3 + ["Enter"]:
+    for key in ["Tab"] * 4 + ["Enter"] + ["Tab"] * 3 + ["Enter"]:
         page.keyboard.press(key)
     page.reload()
     expect(page.get_by_role("heading", level=1)).to_have_text("Operations")

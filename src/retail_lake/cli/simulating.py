@@ -23,7 +23,9 @@ from retail_lake.cli.output import say, say_json, say_table
 from retail_lake.cli.running import note, run_and_report
 from retail_lake.commands import reading
 from retail_lake.config import Settings, load_settings
+from retail_lake.config.kinds import SIMULATED_LAKE
 from retail_lake.lakehouse.errors import LakeError, SettingsError
+from retail_lake.lakehouse.storage import Folder
 
 if TYPE_CHECKING:
     from retail_lake.serve import Server
@@ -102,6 +104,8 @@ def demo(
     settings = reread()
     say(f"Simulated {sum(done.rows.values()):,} rows, {done.start:%Y-%m-%d} to {done.end:%Y-%m-%d}.", "bold")
     status = run_and_report(pipeline.run, settings, as_json=False)
+    if "budget" in done.truth.feeds:
+        Folder(settings.lake).write(SIMULATED_LAKE, b"")
     revenue = sum(reading.sql(settings, BY_CHANNEL)["revenue"].to_pylist())
     say(f"\nNet revenue in gold is {revenue:,.2f} GBP; the simulator counted {done.truth.net_revenue:,.2f}.")
     _suggest_commands(settings, config)

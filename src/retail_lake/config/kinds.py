@@ -207,3 +207,5 @@ SIMULATED_WORLD = ".simulator/world.npz"
 SIMULATED_FILES = f"^(?:[a-z]+/simulated-[0-9]+[.]csv|{'|'.join(kind.growing_file for kind in KINDS.values())})$"
 # A simulated chain has this file, and feeds of these kinds, which need no settings.
 SIMULATED_STORES, OF_A_SIMULATED_CHAIN = "stores/simulated-00000001.csv", ("stores", "budget")
+# The demo leaves this in a chain's lake, for commands that name only the lake.
+SIMULATED_LAKE = "_simulated_chain"

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from retail_lake.config.calendar import NRF, Calendar
 from retail_lake.config.feed import Feed
-from retail_lake.config.kinds import ALL_KINDS, KINDS, OF_A_SIMULATED_CHAIN, SIMULATED_STORES, KindName
+from retail_lake.config.kinds import ALL_KINDS, KINDS, OF_A_SIMULATED_CHAIN, SIMULATED_LAKE, SIMULATED_STORES, KindName
 from retail_lake.config.linking import linked
 from retail_lake.config.model import Currency, Model, WithUrl, refuse_unknown
 from retail_lake.config.ordering import Ordering
@@ -138,9 +138,10 @@ def _read(file: Path) -> dict[str, Any]:
     return written
 
 
-def _is_a_simulated_chain(landing: str) -> bool:
+def _is_a_simulated_chain(places: Mapping[str, str]) -> bool:
     # Not `Path.exists`, which raises where a folder may not be entered, and many commands never look in landing.
-    return os.access(f"{landing}/{SIMULATED_STORES}", os.F_OK)
+    marks = {"landing": SIMULATED_STORES, "lake": SIMULATED_LAKE}
+    return any(os.access(f"{places.get(place)}/{mark}", os.F_OK) for place, mark in marks.items())
 
 
 def load_settings(file: str | Path | None = None, **options: Any) -> Settings:
@@ -164,6 +165,6 @@ def load_settings(file: str | Path | None = None, **options: Any) -> Settings:
         if (place := getattr(settings, name))
     }
     lacking = {name: None for name in OF_A_SIMULATED_CHAIN if name not in settings.feeds}
-    if lacking and _is_a_simulated_chain(places.get("landing", "")):
+    if lacking and _is_a_simulated_chain(places):
         return load_settings(file, **options | {"feeds": {**((written | options).get("feeds") or {}), **lacking}})
     return settings.model_copy(update=places)

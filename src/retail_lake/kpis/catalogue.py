@@ -6,7 +6,7 @@ A file is one query in DuckDB's dialect. It may select from a table or from anot
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from retail_lake.graph.declared import facts_among, our_tables
@@ -117,7 +117,8 @@ def _trading_levels() -> dict[str, str]:
     }
 
 
-def definitions(shape: Shape) -> dict[str, str]:
+@lru_cache(maxsize=8)
+def definitions(shape: Shape) -> Mapping[str, str]:
     """By name. The parts that read every feed's table, or every kind's, cannot be files."""
     landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
     trends = {name: _files()["revenue_trend"].replace("$period", f"'{period}'") for name, period in TRENDS.items()}

@@ -33,7 +33,7 @@ def _define(tables: CatalogTables, settings: Settings, table_names: Collection[s
     from retail_lake.lakehouse.readers.catalog_views import define_views
 
     own = checked_own_views(settings)
-    written = definitions(shape) | {view: f"-- One row per {period}." for view, period in TRENDS.items()} | own
+    written = {**definitions(shape), **{view: f"-- One row per {period}." for view, period in TRENDS.items()}, **own}
     views = {view: view_sql(view, settings, shape) for view in VIEWS} | own
     comments = {_place(view): _opening_comment(written[view]) for view in views}
     define_views(tables, {_place(view): sql for view, sql in views.items()}, table_names, comments)

@@ -78,14 +78,14 @@ def dead_stock(asking: Asking, asked: Limited) -> Figures:
 
 
 def order_list(asking: Asking, asked: Limited) -> Figures:
-    if blank := trading.why_no_stock(asking.kpis):
-        return {"blank": blank}
-    kpis = asking.kpis.holding("selling_days", "stock_locations", "kpi_order_list")
+    kpis = asking.kpis.holding("stock_movements", "selling_days", "stock_locations", "kpi_order_list")
     [sums] = kpis.rows(
-        "SELECT sum(CASE WHEN order_quantity > 0 THEN order_value END) AS order_value, "
+        "SELECT count(*) AS listed, sum(CASE WHEN order_quantity > 0 THEN order_value END) AS order_value, "
         "count(CASE WHEN order_quantity > 0 AND order_value IS NULL THEN 1 END) AS without_cost, "
         "count(*) - count(order_quantity) AS without_rate FROM kpi_order_list"
     )
+    if not sums["listed"]:
+        return {"blank": trading.why_no_stock(kpis)}
     return sums | {
         "lines": first_rows(kpis, "kpi_order_list WHERE order_quantity > 0", trading.ORDER_OF_LINES, asked.limit)
     }
