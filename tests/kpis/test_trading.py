@@ -71,7 +71,7 @@ def test_a_store_is_like_for_like_only_in_weeks_that_it_traded_whole_in_both_yea
 
 
 def test_the_stores_that_are_out_say_why(chain):
-    found = trading.stores_left_out(trading.between(chain, date(2024, 2, 4), date(2024, 2, 10)))
+    found = trading.stores_left_out(chain.between(date(2024, 2, 4), date(2024, 2, 10)))
     assert [(store["name"], store["reason"]) for store in found] == [
         ("New Road", "opened on 2023-06-07"),
         ("Gone Lane", "closed on 2023-08-09"),
@@ -107,7 +107,7 @@ def test_the_budget_follows_the_filters_and_a_blank_says_why(chain):
     assert figures(region="South") == (None, False, "The budget has none of these days.")
     assert figures(channel="pos") == (None, False, "A budget has no channel and no country.")
     assert figures(date(2024, 2, 3))[:2] == (8030, False)
-    assert trading.stores_without_budget(trading.between(chain, date(2024, 2, 4), None)) == ["New Road"]
+    assert trading.stores_without_budget(chain.between(date(2024, 2, 4), None)) == ["New Road"]
 
 
 def test_products(ask):

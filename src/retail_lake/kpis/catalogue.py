@@ -121,7 +121,7 @@ def _trading_levels() -> dict[str, str]:
 def definitions(shape: Shape) -> Mapping[str, str]:
     """By name. The parts that read every feed's table, or every kind's, cannot be files."""
     landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
-    trends = {name: _files()["revenue_trend"].replace("$period", f"'{period}'") for name, period in TRENDS.items()}
+    trends = {name: _filled(_files()["revenue_trend"], period=f"'{period}'") for name, period in TRENDS.items()}
     columns = {name: value for name, value in vars(shape).items() if isinstance(value, str)}
     written = {name: _filled(sql, **columns) for name, sql in _files().items()}
     made = {"landed_rows": " UNION ALL ".join(landed) or _NO_ROWS, "placed_rows": _placed_rows(shape)}

@@ -9,6 +9,8 @@ from retail_lake.kpis.compose import parameters_for, statement
 from retail_lake.kpis.filters import Filters
 
 if TYPE_CHECKING:
+    from datetime import date
+
     import pyarrow as pa
 
     from retail_lake.config import Settings
@@ -44,6 +46,10 @@ class Kpis:
         if self.held - {*SAME_FOR_ANY_FILTER}:
             raise ValueError("What is held was worked out under other filters; choose the filters first.")
         return replace(self, filters=filters, held=self.held - {"customer_history"} if filters.category else self.held)
+
+    def between(self, first_day: date | None, last_day: date | None) -> Kpis:
+        """The same filters, over other days."""
+        return self.where(replace(self.filters, first_day=first_day, last_day=last_day))
 
     def holding(self, *names: str) -> Kpis:
         """Work out these definitions once, in order, for the several queries that will use them."""

@@ -1,7 +1,7 @@
 """The weekly trading figures, as the Trading page and the workbook both ask for them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -18,6 +18,7 @@ WEEKS_CHARTED = 13
 # The lines of the order list that a buyer must look at: those with a quantity, and those for which none can be known.
 TO_ORDER = "coalesce(order_quantity, 1) > 0"
 ORDER_OF_LINES = "order_value DESC NULLS LAST, order_quantity DESC NULLS LAST, product_id, location"
+ORDER_OF_DEAD_STOCK = "stock_value DESC NULLS LAST, product_id"
 # A budget that is not split at a level would be all that its Unknown row has.
 _SPLIT = "WHERE id <> 'Unknown' OR net_revenue <> 0 OR last_year IS NOT NULL OR (SELECT is_by_{} FROM budget_reach)"
 # Each level's rows, with `id`, `name` and what they are `within`.
@@ -68,12 +69,8 @@ def chosen_week(known: list[Week], label: str | None) -> Week:
     raise SettingsError(f"The data has no week {label}. It runs from {known[-1].label} to {known[0].label}.")
 
 
-def between(kpis: Kpis, first_day: date | None, last_day: date | None) -> Kpis:
-    return kpis.where(replace(kpis.filters, first_day=first_day, last_day=last_day))
-
-
 def over(kpis: Kpis, week: Week, span: Span) -> Kpis:
-    return between(kpis, week.start_of(span), week.last_day)
+    return kpis.between(week.start_of(span), week.last_day)
 
 
 def total(kpis: Kpis) -> Row:
@@ -91,7 +88,7 @@ def moves(kpis: Kpis) -> Row | None:
 
 def recent_weeks(kpis: Kpis, week: Week) -> list[Row]:
     first_day = week.first_day - timedelta(weeks=WEEKS_CHARTED - 1)
-    rows = between(kpis, first_day, week.last_day).rows("SELECT * FROM trading_of_weeks ORDER BY first_day")
+    rows = kpis.between(first_day, week.last_day).rows("SELECT * FROM trading_of_weeks ORDER BY first_day")
     return [row | {"label": week_label(row)} for row in rows]
 
 

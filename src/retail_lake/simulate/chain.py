@@ -13,7 +13,7 @@ OPENS, CLOSES, COSTS_RISE = {"Jaipur": 490}, {"Pune": 560}, 430
 DEARER_CATEGORY, DEARER_BY_PERCENT = "Kitchen", 8
 REGIONS = ("South and West", "North and East")
 MONTHS_BUDGETED = 36
-# Measured: what is left of the baskets' worth after returns and rejected lines.
+# Roughly what is left of the baskets' worth after returns and rejected lines.
 SHARE_KEPT = {"web": 0.79, "pos": 0.95}
 
 

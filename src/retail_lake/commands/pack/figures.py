@@ -107,7 +107,7 @@ def pack_of(kpis: Kpis, week: Week, log: RunLog, standing: Standing) -> Pack:
         _side_by_side(spans, "category"),
         spans["week"].rows("SELECT * FROM kpi_product_performance ORDER BY net_revenue DESC, product_id"),
         stock.rows(f"SELECT * FROM kpi_order_list WHERE {trading.TO_ORDER} ORDER BY {trading.ORDER_OF_LINES}"),
-        stock.rows("SELECT * FROM kpi_dead_stock ORDER BY stock_value DESC NULLS LAST, product_id"),
+        stock.rows(f"SELECT * FROM kpi_dead_stock ORDER BY {trading.ORDER_OF_DEAD_STOCK}"),
         empty,
         [
             *_blank_figures(spans, totals),

@@ -37,7 +37,7 @@ _CHART_ROWS = 14
 
 
 def _by_span(sheet: Sheet, top: int, title: str, figures: tuple[Column, ...], spans: list[Row]) -> int:
-    """Returns the first free row, as the others do."""
+    """Returns the first free row."""
     for place, heading in enumerate((title, *SPANS.values())):
         sheet.put(top, place, heading, **HEADING, align="right" if place else "left")
     for row, figure in enumerate(figures, top + 1):

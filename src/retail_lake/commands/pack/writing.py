@@ -43,10 +43,8 @@ def report(
     run = log.last_published(settings.lake)
     kpis = kpis_of_a_run(lake, run)
     chosen = chosen_week(weeks(kpis), week)
-    pack, path = (
-        pack_of(kpis, chosen, log, standing_of(lake.tables.files, log)),
-        Path(out or f"trading-{chosen.label}.xlsx"),
-    )
+    pack = pack_of(kpis, chosen, log, standing_of(lake.tables.files, log))
+    path = Path(out or f"trading-{chosen.label}.xlsx")
     content = workbook(pack)
     try:
         path.write_bytes(content)

@@ -1,6 +1,6 @@
 """One request's way to the KPIs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -60,5 +60,4 @@ class Asking:
         """A one-row KPI in the period before."""
         if not (before := self.previous_period):
             return None
-        filters = replace(self.kpis.filters, first_day=before.first_day, last_day=before.last_day)
-        return self.kpis.where(filters).row(name)
+        return self.kpis.between(before.first_day, before.last_day).row(name)

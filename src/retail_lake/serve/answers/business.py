@@ -1,7 +1,6 @@
 """Sales, operations and customers."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 from retail_lake.serve.answers.asking import Asking, Figures, FirstRows, all_rows, first_rows
 from retail_lake.serve.models.requests import ByPeriod, Filtered, Limited
@@ -51,7 +50,7 @@ def sales_channel(asking: Asking, asked: Limited) -> Figures:
 def operations(asking: Asking, asked: Limited) -> Figures:
     kpis = asking.kpis.holding("chosen_period", "chosen_shipments")
     # A parcel that is late does not stop being so by having left before the chosen days.
-    any_day = asking.kpis.where(replace(asked.filters, first_day=None, last_day=None))
+    any_day = asking.kpis.between(None, None)
     overdue = first_rows(any_day, "kpi_overdue_shipments", "shipped_at, invoice_id, shipment_id", asked.limit)
     kept = {row["country"]: row for row in kpis.rows("SELECT * FROM kpi_promises_kept")}
     countries = first_rows(kpis, "kpi_delivery_by_country", "shipments DESC, country", asked.limit)

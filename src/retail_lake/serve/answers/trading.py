@@ -72,9 +72,7 @@ def dead_stock(asking: Asking, asked: Limited) -> Figures:
         return {"blank": blank}
     kpis = asking.kpis.holding("kpi_dead_stock")
     [sums] = kpis.rows("SELECT sum(stock_value) AS stock_value FROM kpi_dead_stock")
-    return sums | {
-        "products": first_rows(kpis, "kpi_dead_stock", "stock_value DESC NULLS LAST, product_id", asked.limit)
-    }
+    return sums | {"products": first_rows(kpis, "kpi_dead_stock", trading.ORDER_OF_DEAD_STOCK, asked.limit)}
 
 
 def order_list(asking: Asking, asked: Limited) -> Figures:

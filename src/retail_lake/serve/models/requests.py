@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationInfo, field_validator
 
 from retail_lake.kpis import Filters
+from retail_lake.kpis.trading import Level, Span
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Limit = Annotated[int, Field(ge=1, le=1000, description="The most rows in each list.")]
@@ -53,9 +54,7 @@ class OfWeek(_OfASegment):
 
 
 class OfSpan(OfWeek):
-    span: Literal["week", "month", "year"] = Field(
-        default="week", description="The week, or its month or year to date."
-    )
+    span: Span = Field(default="week", description="The week, or its month or year to date.")
 
 
 class Limited(Filtered):
@@ -63,7 +62,7 @@ class Limited(Filtered):
 
 
 class ByLevel(Limited):
-    level: Literal["region", "store", "category", "product"] = "store"
+    level: Level = "store"
 
 
 class ByPeriod(Filtered):

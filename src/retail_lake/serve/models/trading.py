@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from retail_lake.kpis.trading import Level, Span
 from retail_lake.serve.models.base import Answer, Model, Period, Ranking
 
 
@@ -26,7 +27,7 @@ class TradingFigures(Model):
 
 
 class TradingSpan(TradingFigures, Period):
-    span: Literal["week", "month", "year"]
+    span: Span
     blanks: Mapping[str, str] = Field(description="By figure, why it is blank or cannot be compared.")
 
 
@@ -85,7 +86,7 @@ class TradingRow(TradingFigures):
 
 
 class TradingBreakdown(Ranking):
-    level: Literal["region", "store", "category", "product"]
+    level: Level
     rows: Sequence[TradingRow] = ()
 
 
