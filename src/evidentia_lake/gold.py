@@ -8,12 +8,14 @@ from retail_lake.lakehouse.dbt_project import DbtProject
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
 
-# By layer, as dbt/profiles.yml and dbt/models/sources.yml name them.
-LOCAL_SCHEMAS = {"silver": "evidentia_silver", "gold": "evidentia_gold"}
+# By layer, as the dbt project names them.
+LOCAL_SCHEMAS = {"silver": "evidentia_silver", "draft": "evidentia_gold_draft", "gold": "evidentia_gold"}
 
 
 def dbt_project(lake: Path) -> DbtProject:
-    return DbtProject(Path(__file__).with_name("dbt"), folder_tables(lake), LOCAL_SCHEMAS, builds="gold")
+    return DbtProject(
+        Path(__file__).with_name("dbt"), folder_tables(lake), LOCAL_SCHEMAS, builds="gold", drafts="draft"
+    )
 
 
 def read_gold(lake: Path, *models: str) -> Reader:

@@ -193,8 +193,19 @@ def test_a_second_run_changes_no_row(lake, postgres):
     assert (gold(), versions(lake), rows(lake, "silver/bronze_runs")) == before
 
 
+def test_a_failed_test_leaves_the_last_good_gold(lake, postgres):
+    def gold():
+        return {table.name: DeltaTable(table).version() for table in (lake / "gold").iterdir()}
+
+    DeltaTable(lake / "silver/claims").update({"confidence": "7"}, predicate="claim_id = 1")
+    before, passing = gold(), ("test_type:singular", "test_name:unique", "test_name:not_null")
+    assert "dbt failed on value_between_fct_claims" in evidentia(lake, "dbt", "build", "--exclude", *passing, status=1)
+    assert gold() == before
+    assert [by_id(lake, f"{layer}/fct_claims")[1]["confidence"] for layer in ("draft", "gold")] == [7, 1]
+
+
 def test_the_tests_fail_when_a_row_is_removed(lake, postgres):
     DeltaTable(lake / "silver/claims").delete("claim_id = 1")
     chosen = ("no_rows_lost", "each_claim_counted_once")
     assert "dbt failed on " in evidentia(lake, "dbt", "test", "--select", *chosen, status=1)
-    assert dbt_results(lake) == {f"test.evidentia.{name}": "fail" for name in chosen}
+    assert dbt_results(lake).items() >= {(f"test.evidentia.{name}", "fail") for name in chosen}

@@ -42,6 +42,8 @@ class DbtProject:
     # What the local target calls each layer that the project reads, and the one that it `builds`.
     schemas: Mapping[str, str]
     builds: str
+    # A layer that it also writes, before it tests and publishes.
+    drafts: str | None = None
 
     def __post_init__(self) -> None:
         if not (find_spec("dbt") and find_spec("dbt.cli")):
@@ -79,7 +81,7 @@ class DbtProject:
         folder = self.tables.files / name
         if self.tables.exists(name):
             self.tables.spark.sql(f"CREATE TABLE {sql_name} USING delta LOCATION {literal(folder.uri)}")
-        elif name.startswith(f"{self.builds}/") and folder.exists("_delta_log"):
+        elif name.partition("/")[0] in (self.builds, self.drafts) and folder.exists("_delta_log"):
             # A first build was killed before its commit, and Delta makes no table in a folder that has files.
             folder.remove()
 
