@@ -1,5 +1,6 @@
 import gzip
 import os
+import time
 from unittest.mock import patch
 
 import pytest
@@ -203,3 +204,17 @@ def test_withdrawn_last_line_that_grew_is_the_only_new_row(site):
     site.append("web/a.csv", "5\n")
     site.take()
     assert site.rows("qty", "_line", "_delivery")[2:] == [("25", 3, 2)]
+
+
+def test_a_change_time_counts_on_a_disk_and_not_on_a_mounted_store(site, monkeypatch):
+    def overwrite(content):
+        time.sleep(0.02)  # A tick of the file system's clock.
+        os.utime(site.write("web/a.csv", content), (60, 60))
+        return site.take().manifest
+
+    overwrite("id,qty\n1,1\n")
+    assert overwrite("id,qty\n1,2\n").rows == {"web": 1}
+
+    monkeypatch.setattr(landing, "MOUNTED_STORES", (str(site.landing),))
+    assert site.take().manifest.rows == {}
+    assert overwrite("id,qty\n1,2\n") is None

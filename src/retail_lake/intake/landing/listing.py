@@ -22,6 +22,9 @@ _NOT_DATA = re.compile(
     r"(\.|~\$).*|.*\.(tmp|part|partial|crdownload|filepart)|thumbs\.db|desktop\.ini|_success|_(started|committed)_\d+",
     re.IGNORECASE | re.DOTALL,
 )
+# Databricks' mounts of an object store. A store keeps no ctime, so what a mount says of it is made up; but each write
+# has a new mtime. On a disk, only the ctime shows a file that was overwritten by one of the same size and mtime.
+MOUNTED_STORES = ("/Volumes/", "/dbfs/")
 
 
 class LandingFile(NamedTuple):
@@ -40,6 +43,7 @@ class Landing:
         self.skipped: list[FileNote] = []
         self._ignore = {entry.strip("/") for entry in ignore}
         self._sources = sources
+        self._has_ctimes = not folder.uri.startswith(MOUNTED_STORES)
         self._routes = [(source, matcher(source.paths)) for source in sources]
         for path, stamp in self._list():
             self._route(path, stamp)
@@ -52,7 +56,7 @@ class Landing:
         info = self.folder.filesystem.get_file_info(self.folder.path(path))
         if not info.is_file:
             return None
-        return _remote_stamp(info) if is_remote(self.folder.uri) else _local_stamp(Path(info.path).stat())
+        return _remote_stamp(info) if is_remote(self.folder.uri) else self._local_stamp(Path(info.path).stat())
 
     def is_still(self, file: LandingFile) -> bool:
         """Waits until the file has had time to change. All waits start at the listing, so they do not add up."""
@@ -116,15 +120,14 @@ class Landing:
                 if stat.S_ISDIR(status.st_mode):
                     yield from self._walk(Path(whole), f"{path}/", above | {real})
                 elif stat.S_ISREG(status.st_mode):
-                    yield path, _local_stamp(status)
+                    yield path, self._local_stamp(status)
                 else:
                     self.skipped.append(FileNote(path, "is not a regular file"))
             except OSError as error:
                 self._note_unusable(path, unreadable(error))
 
-
-def _local_stamp(status: os.stat_result) -> Stamp:
-    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    def _local_stamp(self, status: os.stat_result) -> Stamp:
+        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns if self._has_ctimes else 0)
 
 
 def _remote_stamp(info: fs.FileInfo) -> Stamp:
