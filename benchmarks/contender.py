@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 from calls import counts
@@ -37,12 +38,23 @@ def stock(landing, lake):
     return execute(lake, "run", take_arrivals, Steps(at_a_time=1)).timings
 
 
+def floor(_, lake, engine):
+    import floor
+
+    return floor.run(lake, engine)
+
+
+CONTENDERS = {
+    "duckdb": duckdb,
+    "stock": stock,
+    **{engine: partial(ours, engine=engine) for engine in ("spark", "sail")},
+    **{f"floor-{engine}": partial(floor, engine=engine) for engine in ("spark", "sail")},
+}
+
 if __name__ == "__main__":
     name, folders = sys.argv[1], [Path(argument) for argument in sys.argv[2:]]
     while True:
-        steps = (
-            ours(*folders, name) if name in ("spark", "sail") else {"duckdb": duckdb, "stock": stock}[name](*folders)
-        )
+        steps = CONTENDERS[name](*folders)
         print("steps", json.dumps([steps, counts]), flush=True)
         counts.clear()
         if not sys.stdin.readline():

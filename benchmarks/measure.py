@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -55,6 +56,7 @@ class Contender:
                 before, self._commits = self._commits, commits_in(self._lake)
                 new = self._commits - before
                 counts |= {"commits": len(new), "tables changed": len({commit.parent for commit in new})}
+                counts["MERGEs"] = sum(bool(re.search(r'"operation": ?"MERGE"', one.read_text())) for one in new)
                 return Measured(seconds, self._peak, steps, counts)
         raise SystemExit(f"The contender failed:\n{self._log.read_text()[-3000:]}")
 

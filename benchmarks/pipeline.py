@@ -9,6 +9,7 @@ import tarfile
 import tempfile
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -19,9 +20,12 @@ from rich.table import Table
 
 from retail_lake.simulate import simulate
 
-CONTENDERS = ("spark", "released-spark", "stock", "sail", "released-sail", "duckdb")
+CONTENDERS = ("spark", "released-spark", "floor-spark", "stock", "sail", "released-sail", "floor-sail", "duckdb")
 RELEASE = "57416b6"
-RATIOS = (("released-spark", "spark"), ("released-sail", "sail"), ("stock", "spark"), ("sail", "duckdb"))
+RATIOS = (
+    *((f"{other}-{engine}", engine) for other in ("released", "floor") for engine in ("spark", "sail")),
+    *(("stock", "spark"), ("sail", "duckdb")),
+)
 STAGES = FULL, COLD, WARM, IDLE = ("full load", "increment", "increment, warm", "nothing new")
 INCREMENT, DAYS = 10_000, 450
 TOTALS = {
@@ -75,9 +79,9 @@ def race(name, states, folder):
     land(2)
     results[WARM] = contender.next_run()
     results[COLD].seconds += contender.stop()
-    if name != "stock":
+    if not name.startswith(("stock", "floor")):
         results[IDLE] = start().only_run()
-    found = totals(lake)
+    found = None if name.startswith("floor") else totals(lake)
     shutil.rmtree(folder / name)
     return results, found
 
@@ -126,7 +130,8 @@ def main():
                 results = median(races[contender])
                 show(contender, results)
                 seconds[contender, rows] = {stage: measured.seconds for stage, measured in results.items()}
-        if any(totals != found[options.only[0]] for totals in found.values()):
+        found = {contender: totals for contender, totals in found.items() if totals}
+        if any(one != other for one, other in pairwise(found.values())):
             raise SystemExit(f"The totals differ: {found}")
         console.print(f"The totals of {', '.join(found)} agree.")
 
