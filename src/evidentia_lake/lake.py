@@ -25,8 +25,8 @@ class Lake:
 class _Catalog(CatalogTables):
     """Bronze is in the schema that has the Volumes, and each other layer in one of that name and its own."""
 
-    def schema_name(self, layer: str) -> str:
-        return super().schema_name("" if layer == "bronze" else f"_{layer}")
+    def schema(self, layer: str) -> str:
+        return super().schema("" if layer == "bronze" else f"_{layer}")
 
 
 def folder_tables(folder: Path, spark: SparkSession | None = None) -> FolderTables:

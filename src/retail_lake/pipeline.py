@@ -21,6 +21,7 @@ from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.arrivals import arrival_alarms, record_changes, take_arrivals
 from retail_lake.config import Settings
 from retail_lake.graph.building import build
+from retail_lake.graph.describing import describe
 from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.intake import Intake
 from retail_lake.kpis.stored_views import keep_views
@@ -110,14 +111,17 @@ def _run(
         with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
             merger = Merger(lake.tables, scratch)
             _build(lake, work, own, merger, steps, only)
+            report.notes += describe(lake, work, own, steps) if has_gold else []
             audited = _audit(lake, work, merger.search, steps, only)
         check(audited.versions, work.ledger.notes.get("rules", {}), may_stop=True)
         report.add_audit(audited)
         _remark(report, lake, work)
         journal.publish(work, report, audited)
+        if has_gold:
+            report.alarms += _show(lake, audited.versions, work.ledger.notes["rules"], steps)
     else:
         if (published := journal.log.published) and has_gold:
-            keep_views(lake, published.versions, published.rules, steps)
+            report.alarms += _show(lake, published.versions, published.rules, steps)
             check(published.versions, published.rules, may_stop=False)
         _remark(report, lake, work)
     if is_erasing:
@@ -170,13 +174,21 @@ def _build(
         steps.run("compact", lambda: lake.upkeep.compact_crowded([*names, RUNS.name]))
         if unfinished(work.ledger):
             mark_tables(lake, names)
-        keep_views(lake, names, work.ledger.notes["rules"], steps)
 
 
 def _audit(lake: Lake, work: Work, search: Search, steps: Steps, only: Layer | None) -> Audited:
     if only == "bronze":
         return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
     return steps.run("audit", lambda: audit(lake, work, search, with_gold=only != "silver"))
+
+
+def _show(lake: Lake, versions: Mapping[str, int], rules: Mapping[str, str], steps: Steps) -> list[str]:
+    """Returns an alarm where it fails, since the run is published by now. The next run tries again."""
+    try:
+        keep_views(lake, versions, rules, steps)
+    except LakeError as error:
+        return [f"The catalog's views are not all up to date with the published run. {error}"]
+    return []
 
 
 def _remark(report: RunReport, lake: Lake, work: Work) -> None:

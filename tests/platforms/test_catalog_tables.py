@@ -6,11 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.catalog_views import define_views
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import Long, Table
 from retail_lake.lakehouse.tables.upkeep import SparkUpkeep
+from tests.platforms.unity import as_unity_catalog
 
 pytestmark = pytest.mark.slow
 
@@ -35,17 +37,32 @@ def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp
     assert tables.renewed({"gold/things": 0}, since=now) is None
     assert tables.renewed({"gold/things": 1}, since=now) == {"gold/things": 2}
 
-    def define(**views):
-        define_views(tables, {f"gold/{name}": sql for name, sql in views.items()}, ["gold/things"], {"gold/a": COMMENT})
-        return {view.viewName: spark.table(f"named_gold.{view.viewName}").first()[0] for view in _views(spark)}
+    def define(version, comment=COMMENT, **views):
+        named = {f"gold/{name}": sql for name, sql in views.items()}
+        define_views(tables, named, {"gold/things": version}, {"gold/a": comment})
+        names = {view.viewName for view in _views(spark)} - {"published_things"}
+        return {name: spark.table(f"named_gold.{name}").first()[0] for name in names}
 
     count, most = "SELECT count(*) AS n FROM things", "SELECT max(id) AS n FROM gold.things"
-    assert define(a=count, b=count, c=count, d=count) == {"a": 3, "b": 3, "c": 3, "d": 3}
+    assert define(0, a=count, b=count, c=count, d=count) == {"a": 2, "b": 2, "c": 2, "d": 2}
     assert spark.catalog.getTable("named_gold.a").description == COMMENT
-    spark.sql("ALTER VIEW named_gold.a SET TBLPROPERTIES (untouched = 'yes')")
+    # Like a grant, a property is lost with a view that is replaced.
+    for name in (kept := ("a", "b", "published_things")):
+        spark.sql(f"ALTER VIEW named_gold.{name} SET TBLPROPERTIES (granted = 'yes')")
     spark.sql("DROP VIEW named_gold.c")
-    assert define(a=count, b=most, c=count) == {"a": 3, "b": 2, "c": 3}
-    assert spark.sql("SHOW TBLPROPERTIES named_gold.a ('untouched')").first().value == "yes"
+    assert define(1, "Other", a=count, b=most, c=count) == {"a": 3, "b": 2, "c": 3}
+    assert {spark.sql(f"SHOW TBLPROPERTIES named_gold.{name} ('granted')").first().value for name in kept} == {"yes"}
+    assert spark.catalog.getTable("named_gold.a").description == "Other"
+
+    with as_unity_catalog(spark) as unity:
+        tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "named_")
+        assert define(0, a=count) == {"a": 2}
+        unity.masked, unity.hides_history = {("named_gold", "things")}, True
+        assert define(0, a=count) == {"a": 3}
+        for versions in ({"gold/things": 0}, tables.versions(["gold/things"])):
+            assert reader_for(tables, versions).rows(count) == [{"n": 3}]
+            assert tables.read("gold/things", *versions.values()).count() == 3
+            assert tables.renewed(versions, since=now) == versions
 
 
 def test_what_an_admin_sets_outlasts_a_rewrite_and_does_not_stop_renewal(spark, tmp_path):

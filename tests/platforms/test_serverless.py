@@ -265,7 +265,8 @@ def test_the_views_are_in_gold_and_ops(after_job):
         "print(*sorted(row.channel for row in spark.table(f'{sys.argv[1]}gold.orders_by').collect()))"
     )
     gold, ops, own = map(str.split, after_job.run(sys.executable, "-c", code, PREFIX).stdout.splitlines())
-    assert gold == ["finance_months", *(view for view in VIEWS if view.startswith("kpi_")), "orders_by"]
+    of_tables = sorted(f"published_{name[5:]}" for name in after_job.twin.delta_tables() if name.startswith("gold/"))
+    assert gold == ["finance_months", *(view for view in VIEWS if view.startswith("kpi_")), "orders_by", *of_tables]
     assert (ops, own) == (
         ["finance_adjustments", *(view for view in VIEWS if view.startswith("pipeline_"))],
         ["pos", "web"],

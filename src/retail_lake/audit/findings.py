@@ -1,7 +1,7 @@
 """What a run that reconciles still has to say: being accounted for is not yet being right."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
 
@@ -17,7 +17,8 @@ from retail_lake.state.lake import Lake
 from retail_lake.state.rulebook import RULES_VERSION
 from retail_lake.state.work import Work
 
-SALES = "gold/fact_sales"
+# The audit has proved that these have the same money.
+SALES = ("gold/fact_sales", "silver/sales")
 # A bill may be rung up across midnight, but not across a night.
 LONGEST_BILL_HOURS = 6
 
@@ -107,11 +108,9 @@ def _dates_that_are_no_days(ask: Ask, feeds: list[Feed]) -> Iterator[str]:
             )
 
 
-def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
-    total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM fact_sales"
-    [[was], [now]] = (
-        search.rows(total, fact_sales=Stored(SALES, at)) for at in (work.published_versions[SALES], version)
-    )
+def _restated(lake: Lake, search: Search, before: Stored, after: Stored) -> str:
+    total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM sales"
+    [[was], [now]] = (search.rows(total, sales=sales) for sales in (before, after))
     return (
         f"The lake was restated from bronze under version {RULES_VERSION} of the rules. Net revenue was "
         f"{was['revenue']:,.2f} and, with any new rows, is {now['revenue']:,.2f} {lake.settings.currency}. "
@@ -119,16 +118,16 @@ def _restated(lake: Lake, work: Work, search: Search, version: int) -> str:
     )
 
 
-def _moved_months(search: Search, work: Work, version: int, through: str, currency: str) -> Iterator[str]:
+def _moved_months(search: Search, before: Stored, after: Stored, through: str, currency: str) -> Iterator[str]:
     """Only the files that the two versions do not share are read."""
-    published, month = work.published_versions[SALES], "strftime(sold_at, '%Y-%m')"
+    month = "strftime(sold_at, '%Y-%m')"
     found = search.rows(
         f"""SELECT month, feed, sum(worth) AS moved FROM (
             SELECT {month} AS month, feed, reporting_amount AS worth FROM gained
             UNION ALL SELECT {month}, feed, -reporting_amount FROM lost
         ) AS changes WHERE month <= '{through}' GROUP BY month, feed HAVING sum(worth) != 0 ORDER BY month, feed""",
-        gained=Stored(SALES, version, sparing=published),
-        lost=Stored(SALES, published, sparing=version),
+        gained=replace(after, sparing=before.version),
+        lost=replace(before, sparing=after.version),
     )
     for row in found:
         yield (
@@ -151,17 +150,15 @@ def findings(
     feeds = [feed for feed in lake.settings.feeds.values() if feed.name in judged]
     with_rows = [feed for feed in feeds if judged[feed.name].landed]
     above_load = 0 if work.is_everything else work.published_load
-    has_past = has_past and bool(work.published_versions)
-    if work.is_upgrade and has_past:
-        found.notes.append(_restated(lake, work, search, versions[SALES]))
-    if (through := closed_through(work.ledger)) and has_past:
-        found.alarms += _moved_months(search, work, versions[SALES], through, lake.settings.currency)
+    past = {name: at for name, at in work.published_versions.items() if has_past and name not in work.hidden}
+    sales = next(((Stored(name, past[name]), Stored(name, versions[name])) for name in SALES if name in past), None)
+    if work.is_upgrade and sales:
+        found.notes.append(_restated(lake, search, *sales))
+    if (through := closed_through(work.ledger)) and sales:
+        found.alarms += _moved_months(search, *sales, through, lake.settings.currency)
     elif through:
         found.alarms.append("This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that.")
-    is_comparable = has_past and not work.is_upgrade
-    moved = replacements.newly_moved(
-        search, versions[DUPLICATES], work.published_versions[DUPLICATES] if is_comparable else None
-    )
+    moved = replacements.newly_moved(search, versions[DUPLICATES], None if work.is_upgrade else past.get(DUPLICATES))
     ask = asking(search, {name: Stored(name, version) for name, version in versions.items()})
     for feed in feeds:
         notes, alarms = replacements.findings(moved, feed, judged[feed.name])

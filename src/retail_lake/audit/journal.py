@@ -42,7 +42,8 @@ class Journal:
 
     def work(self) -> Work:
         """What the inbox holds and no run has published."""
-        return Work.above(self._lake.inbox, self.log.published).after(self.log, self._lake.settings)
+        work = Work.above(self._lake.inbox, self.log.published).after(self.log, self._lake.settings)
+        return work.hiding(self._lake.tables.only_newest(work.published_versions))
 
     @contextmanager
     def running(self) -> Iterator[None]:

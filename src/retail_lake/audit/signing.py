@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import pyarrow as pa
 
 from retail_lake.kpis.catalogue import Shape
-from retail_lake.kpis.stored_views import keep_views
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.state import runs
@@ -71,7 +70,6 @@ def finish(lake: Lake, log: RunLog, steps: Steps) -> RunLog:
 
     steps.run("sign", write)
     versions = tables.versions(table.name for table in OF_CLOSINGS)
-    keep_views(lake, run.versions | versions, run.rules, steps)
     if not versions.items() <= run.versions.items():
         which = months[0] if len(months) == 1 else f"{months[0]} to {months[-1]}"
         log = runs.publish_again(tables, log, run, "close", versions, f"{action.capitalize()} {which}.")

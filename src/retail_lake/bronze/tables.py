@@ -7,7 +7,7 @@ from retail_lake.intake.inbox.parquet import load_of
 from retail_lake.lakehouse.spark import DataFrame, F, from_arrow_schema
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.stream import Loads, ingest, rows_held
-from retail_lake.lakehouse.tables.declaration import Long, Table, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Long, Personal, Table, Text, Timestamp
 from retail_lake.lakehouse.tables.store import no_rows
 from retail_lake.state.lake import Lake
 from retail_lake.state.work import Work, feeds_of
@@ -21,7 +21,7 @@ LINEAGE = {
     "_ingested_at": Timestamp("When intake took the row, in UTC."),
     "_separator": Text("The file's field separator."),
     "_fault": Text("Why the line could not be split into the header's fields."),
-    "_raw": Text("The text of such a line."),
+    "_raw": Personal("The text of such a line."),
 }
 
 

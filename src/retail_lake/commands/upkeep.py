@@ -19,6 +19,7 @@ from retail_lake.audit.row_checks import require_sound_checks
 from retail_lake.graph.building import build
 from retail_lake.graph.declared import our_tables, tables_of_a_lake
 from retail_lake.graph.own import own_tables, with_own_tables
+from retail_lake.kpis.stored_views import keep_views
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Comparer
@@ -147,5 +148,7 @@ def maintain(
         for tidied, deleted in zip(tables.values(), steps.side_by_side(vacuums).values(), strict=True):
             tidied.files_deleted = deleted
         if isinstance(lake.tables, CatalogTables):  # Last, since there a VACUUM is a commit too.
-            steps.run("publish", partial(renew, lake.tables, journal.log, "maintain"))
+            renewed = steps.run("publish", partial(renew, lake.tables, journal.log, "maintain"))
+            published = renewed.last_published(settings.lake)
+            keep_views(lake, published.versions, published.rules, steps)
         return MaintenanceReport(tables, lake.inbox.clean(published.through_load))

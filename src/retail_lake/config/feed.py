@@ -148,8 +148,12 @@ class Feed(Shaping):
         if self.kind == "table" and not self.key:
             raise ValueError("a table needs a `key`: the header, or a list of them, that tells its rows apart")
         kind = self.shape
-        refuse_unknown("column in `columns` (ours: theirs)", self.columns, kind.columns.values())
-        refuse_unknown("column in `derive` (ours: expression)", self.derive, kind.columns.values())
+        refuse_unknown(
+            "column in `columns` (our name comes first, and then your header)", self.columns, kind.columns.values()
+        )
+        refuse_unknown(
+            "column in `derive` (our name comes first, and then the expression)", self.derive, kind.columns.values()
+        )
         if both := sorted(self.columns.keys() & self.derive.keys()):
             raise ValueError(f"{both[0]} is in both `columns` and `derive`; keep one")
         for name, kinds in ONLY_FOR.items():

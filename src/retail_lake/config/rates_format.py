@@ -20,7 +20,7 @@ class RatesFormat(Model):
     @field_validator("columns")
     @classmethod
     def _known_columns(cls, columns: Mapping[str, str]) -> Mapping[str, str]:
-        refuse_unknown("column (ours: theirs)", columns, COLUMNS)
+        refuse_unknown("column (our name comes first, and then your header)", columns, COLUMNS)
         return columns
 
     @field_validator("encoding")

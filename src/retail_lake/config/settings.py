@@ -72,6 +72,7 @@ class Settings(Model):
     delivery_promise_days: int = Field(2, ge=0)
     max_reject_share: float = Field(0.25, ge=0, le=1)
     partition_by: Literal["none", "month", "day"] = "none"
+    liquid_clustering: bool = False
     feeds: Mapping[str, Feed]
 
     @model_validator(mode="before")
@@ -104,6 +105,14 @@ class Settings(Model):
     def _catalog_has_spark(self) -> Self:
         if self.catalog and self.engine == "sail":
             raise ValueError("a `catalog` needs `engine: spark`; Sail keeps its tables in a folder")
+        return self
+
+    @model_validator(mode="after")
+    def _clustering_has_a_catalog(self) -> Self:
+        if self.liquid_clustering and not self.catalog:
+            raise ValueError("`liquid_clustering` needs a `catalog`; in a folder, `maintain` sorts the facts by time")
+        if self.liquid_clustering and self.partition_by != "none":
+            raise ValueError("Delta allows `liquid_clustering` or `partition_by`, and not both")
         return self
 
     @model_validator(mode="after")

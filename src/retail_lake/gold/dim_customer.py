@@ -10,7 +10,7 @@ from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.scratch import Found, Staged
 from retail_lake.lakehouse.spark import DataFrame, F, Window
-from retail_lake.lakehouse.tables.declaration import Flag, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Flag, Personal, Text, Timestamp
 from retail_lake.silver.entries import FOR_EVER
 
 INSTANT = ["person_key", "sold_at"]
@@ -114,9 +114,9 @@ def _as_listed(customers: DataFrame) -> DataFrame:
     columns={
         **CUSTOMER_KEYS,
         "source": Text("The namespace of customer_id."),
-        "customer_id": Text("The source's id for the customer."),
+        "customer_id": Personal("The source's id for the customer."),
         **dict.fromkeys(
-            ("city", "country"), Text("Where the list says that they live, or else where they bought from.")
+            ("city", "country"), Personal("Where the list says that they live, or else where they bought from.")
         ),
         "valid_from": Timestamp("The first instant of this version."),
         "valid_to": Timestamp("The first instant of the next version; null while this is current."),

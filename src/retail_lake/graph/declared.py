@@ -82,6 +82,7 @@ def tables_of_a_lake(settings: Settings, ledger: Ledger, exchange: Exchange | No
     silver = {table.bare_name: table for table in silver_tables(feeds)}
     tables |= {name: _with_its_inputs(table, feeds, ledger.rows) for name, table in silver.items()}
     for table in gold_tables(feeds, unread=() if have_costs(landed, ledger) else (HISTORY,)):
+        table = replace(table, cluster_by=("date_key",)) if settings.liquid_clustering and table.restates else table
         tables[table.bare_name] = table = _given(table, exchange=exchange, calendar=settings.calendar)
         if (source := table.restates or table.passes_on) in table.reads:
             extras = extras_of(filter(silver[source].is_of, landed), ledger)

@@ -1,6 +1,6 @@
 """The KPIs, the pipeline's metrics and the user's own queries as views in the catalog."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from itertools import takewhile
 
@@ -21,13 +21,13 @@ def _opening_comment(sql: str) -> str:
     return " ".join(line.removeprefix("--").strip() for line in takewhile(lambda s: s[:2] == "--", sql.splitlines()))
 
 
-def keep_views(lake: Lake, table_names: Collection[str], rules: Mapping[str, str], steps: Steps) -> None:
-    """Brings the views in line with this release, the settings and the feeds. A lake in a folder stores none."""
+def keep_views(lake: Lake, versions: Mapping[str, int], rules: Mapping[str, str], steps: Steps) -> None:
+    """Makes the views show a run that has been published, as this release defines them. A folder stores none."""
     if isinstance(lake.tables, CatalogTables):
-        steps.run("views", partial(_define, lake.tables, lake.settings, table_names, Shape.of(table_names, rules)))
+        steps.run("views", partial(_define, lake.tables, lake.settings, versions, Shape.of(versions, rules)))
 
 
-def _define(tables: CatalogTables, settings: Settings, table_names: Collection[str], shape: Shape) -> None:
+def _define(tables: CatalogTables, settings: Settings, versions: Mapping[str, int], shape: Shape) -> None:
     # Imported here so that a lake in a folder does not pay for loading sqlglot.
     from retail_lake.kpis.compose import view_sql
     from retail_lake.lakehouse.readers.catalog_views import define_views
@@ -36,4 +36,4 @@ def _define(tables: CatalogTables, settings: Settings, table_names: Collection[s
     written = {**definitions(shape), **{view: f"-- One row per {period}." for view, period in TRENDS.items()}, **own}
     views = {view: view_sql(view, settings, shape) for view in VIEWS} | own
     comments = {_place(view): _opening_comment(written[view]) for view in views}
-    define_views(tables, {_place(view): sql for view, sql in views.items()}, table_names, comments)
+    define_views(tables, {_place(view): sql for view, sql in views.items()}, versions, comments)

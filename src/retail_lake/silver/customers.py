@@ -6,7 +6,7 @@ from retail_lake.config import Feed
 from retail_lake.lakehouse.frames.keys import dimension_key
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
-from retail_lake.lakehouse.tables.declaration import Long, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Long, Personal, Text, Timestamp
 from retail_lake.silver import entries
 from retail_lake.silver.records import OF_ANY_ROW, Lookups, Sameness, SilverTable, checked
 from retail_lake.silver.values.layers import read_all, with_sql
@@ -36,9 +36,9 @@ CUSTOMERS = SilverTable(
     grain="One row per accepted entry of a list of customers: a customer, from a date if it has one.",
     columns={
         "customer_source": Text("The namespace of customer_id."),
-        "customer_id": Text("The source's id for the customer."),
+        "customer_id": Personal("The source's id for the customer."),
         "person_key": Long("The customer."),
-        **dict.fromkeys(("city", "country"), Text("Where the customer lives.")),
+        **dict.fromkeys(("city", "country"), Personal("Where the customer lives.")),
         "valid_from": Timestamp("When the entry takes effect; null if it has no date."),
         **OF_ANY_ROW,
     },

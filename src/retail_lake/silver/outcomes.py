@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from retail_lake.lakehouse.spark import Column, DataFrame, F
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.lakehouse.tables.declaration import Field, Number, Table, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Field, Number, Personal, Table, Text, Timestamp
 from retail_lake.silver.extras import carried
 from retail_lake.silver.records import LINEAGE, OF_ANY_ROW, PARTNERS, ROW, SilverTable
 from retail_lake.silver.values.numbers import NUMBER
@@ -30,7 +30,7 @@ REJECTS = _set_aside_table(
     "silver/rejects",
     "One row per record that failed a check, with all of its reasons.",
     reasons=Field("VARCHAR[]", "Every check that the row failed."),
-    record=Text("The row as it was written."),
+    record=Personal("The row as it was written."),
 )
 DUPLICATES = _set_aside_table(
     "silver/duplicates",

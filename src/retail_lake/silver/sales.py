@@ -9,7 +9,7 @@ from retail_lake.lakehouse.frames.keys import dimension_key
 from retail_lake.lakehouse.frames.rules import Rule
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import literal
-from retail_lake.lakehouse.tables.declaration import Field, Flag, Int, Long, Number, Text, Timestamp
+from retail_lake.lakehouse.tables.declaration import Field, Flag, Int, Long, Number, Personal, Text, Timestamp
 from retail_lake.silver import catalogue, invoices, line_amounts, orders, stores
 from retail_lake.silver.records import (
     OF_A_TIMED_ROW,
@@ -184,12 +184,12 @@ SALES = SilverTable(
         "reporting_amount": Number("The amount in the reporting currency. Sum this for revenue."),
         "reporting_cost": Number("The line's cost in the reporting currency; null if unknown."),
         "customer_source": Text("The namespace of customer_id."),
-        "customer_id": Text("The source's id for the customer."),
+        "customer_id": Personal("The source's id for the customer."),
         "person_key": Long("The customer. Count customers by this."),
         "city": Text("The city of the sale."),
         "country": Text("The country of the sale."),
         "pay_mode": Text("How the customer paid."),
-        "cashier_id": Text("Who rang up the sale."),
+        "cashier_id": Personal("Who rang up the sale."),
         "stock_level": Number("The stock that the source reported with the sale."),
         "delivered_at": Timestamp("When the source says that it was delivered."),
         "is_product": Flag("False for postage, fees and the like."),

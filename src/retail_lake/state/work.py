@@ -4,7 +4,7 @@ Whatever changes silver is first committed to the inbox as a load: new rows, and
 and requests such as a rebuild. The work is all loads above the last published one, so it outlives a crash.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -35,6 +35,8 @@ class Work:
     published_tally: list[dict[str, Any]] = field(default_factory=list)
     # Whether all is to be worked out again, though nobody asked for that.
     starts_over: bool = False
+    # The tables whose published versions a catalog hides.
+    hidden: frozenset[str] = frozenset()
 
     @classmethod
     def above(cls, inbox: Inbox, published: Run | None) -> "Work":
@@ -73,6 +75,11 @@ class Work:
         ]
         is_old = any(datetime.now(UTC) - run.started_at > OLD_AFTER for run in unpublished)
         return replace(self, starts_over=is_old or any(run.through_load != self.ledger.load for run in unpublished))
+
+    def hiding(self, names: Collection[str]) -> "Work":
+        """Silver's touched groups are found in its published versions."""
+        is_blind = any(name.startswith("silver/") for name in names)
+        return replace(self, hidden=frozenset(names), starts_over=self.starts_over or is_blind)
 
     @property
     def is_small(self) -> bool:

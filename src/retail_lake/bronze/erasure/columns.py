@@ -104,11 +104,15 @@ def _read_for(feed: Feed, roles: Collection[str]) -> set[str]:
     return {*map(match_key, names), *(column for key in keys for column in _in_bronze(feed, key))}
 
 
+def _personal(feed: Feed) -> set[str]:
+    named = {column for name in feed.personal_columns for column in _in_bronze(feed, match_key(name))}
+    return named | (_read_for(feed, ("city", "country")) if feed.kind == "customers" else set())
+
+
 def _columns(feed: Feed, namespaces: Mapping[Header, Collection[str]]) -> Columns:
     keys = {key: spaces for (owner, key), spaces in namespaces.items() if owner == feed.name}
     ids = {column: spaces for key, spaces in keys.items() for column in _in_bronze(feed, key)}
-    personal = {column for name in feed.personal_columns for column in _in_bronze(feed, match_key(name))}
-    personal |= _read_for(feed, ("city", "country")) if feed.kind == "customers" else set()
+    personal = _personal(feed)
     tests = " ".join(check.when for check in feed.checks.values() if check.action == "reject")
     checked = {match_key(name).removeprefix("extra") for name in re.findall(r'"[^"]+"|`[^`]+`|\w+', tests)}
     roles = (*feed.shape.group_by, *_TELL_ROWS_APART, *["city"] * (feed.kind == "pos"))
@@ -128,3 +132,17 @@ def columns_of(feeds: Collection[Feed], ledger: Ledger) -> dict[str, Columns]:
     """Of the feeds that can name a customer."""
     namespaces = _namespaces(feeds, ledger)
     return {feed.name: found for feed in feeds if (found := _columns(feed, namespaces)).ids}
+
+
+def personal_columns(feeds: Collection[Feed], ledger: Ledger) -> dict[str, set[str]]:
+    """By feed, the match keys of those that tell of a person: ids, what it names, and all that a list says of them."""
+    namespaces = _namespaces(feeds, ledger)
+    return {
+        feed.name: {
+            *_columns(feed, namespaces).ids,
+            *_personal(feed),
+            *_read_for(feed, ["cashier_id"]),
+            *map(match_key, ledger.extra_columns.get(feed.name, ()) if feed.kind == "customers" else ()),
+        }
+        for feed in feeds
+    }

@@ -8,6 +8,7 @@ tables: tables           # a folder of your own tables, as Python functions
 # engine: spark          # or sail, which needs no Java
 # partition_by: none     # or month, day: for lakes of a terabyte and more
 # catalog: null          # a catalog's name puts the tables there, and leaves only working files under `lake`
+# liquid_clustering: false    # in a catalog, clusters the facts by day
 # fx_rates: null         # a file of date,currency,rate; by default fx_rates.csv in landing, if it is there
 # views: null            # a folder in which each .sql file becomes a view
 # checks: null           # a folder in which each .sql file gives rows that should not be there
@@ -21,7 +22,7 @@ tables: tables           # a folder of your own tables, as Python functions
 feeds:
   web:
     # paths: ["web/**/*", "Online_retail_data.csv"]
-    # columns: {}               # ours: theirs, as in {InvoiceNo: "Order number"}
+    # columns: {}               # our name, then your header: {InvoiceNo: "Order number"}
     # derive: {}                # ours: an expression, as in {UnitPrice: Total / Units}
     # order_columns: []         # those that only an invoice's first line has
     # exclude: null             # a condition for voided or test orders, as in Status = 'void'

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 from retail_lake.audit import signing
 from retail_lake.audit.journal import Journal
 from retail_lake.config.kinds import SHOPS
+from retail_lake.kpis.stored_views import keep_views
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.steps import OnStep, Steps
 from retail_lake.state.closings import CLOSINGS, closed_through, month_after
@@ -121,4 +122,6 @@ def close(
         elif not reopen and wanted and wanted > (through or ""):
             _record_closing(lake, journal.log.last_published(settings.lake), wanted, through)
         journal.catch_up()
+        published = journal.log.last_published(settings.lake)
+        keep_views(lake, published.versions, published.rules, steps)
     return closed_months(lake)

@@ -11,6 +11,7 @@ from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.lakehouse.tables.store import UNTOLD
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ def changed_groups(build: Build, table: Table) -> Groups | None:
     stored = [name for name in table.reads if name in build.graph]
     names = [table.name, *(build.graph[name].name for name in stored)]
     newest = build.merger.tables.versions(names)
-    changed = [name for name in names if newest.get(name) != build.published.get(name)]
+    changed = [name for name in names if newest.get(name) != build.published.get(name) or newest.get(name) == UNTOLD]
     if table.name in build.published and not changed:
         return None
     if not table.by or table.name not in build.published or not newest.keys() & build.published.keys() >= {*changed}:

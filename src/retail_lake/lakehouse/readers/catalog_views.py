@@ -1,8 +1,12 @@
-"""Views in a catalog, for SQL editors and BI tools. They read the newest version of each table."""
+"""Views in a catalog, for SQL editors and BI tools.
+
+Each table has a view `published_<table>` of one version, and all other views read those. So a new run changes only a
+few short views, and a table whose versions are hidden changes only its own.
+"""
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -10,14 +14,19 @@ from pyspark.errors import AnalysisException
 from sqlglot.errors import SqlglotError
 
 from retail_lake.lakehouse.errors import SettingsError, one_line
-from retail_lake.lakehouse.readers.spark_reader import for_spark
+from retail_lake.lakehouse.readers.spark_reader import by_either_name, for_spark
 from retail_lake.lakehouse.sql import literal
 from retail_lake.lakehouse.tables.access import explaining_refusals
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
-from retail_lake.lakehouse.tables.declaration import bare_name, dotted
+from retail_lake.lakehouse.tables.declaration import bare_name
 
 # A digest of each view's definition, as it was last made.
 MADE = "_views.json"
+
+
+def published(table: str) -> str:
+    """In the table's own schema, so that it shows nobody what they could not read."""
+    return table.replace("/", "/published_")
 
 
 @contextmanager
@@ -31,38 +40,53 @@ def _naming(view: str) -> Iterator[None]:
 
 
 def define_views(
-    tables: CatalogTables, views: Mapping[str, str], over: Iterable[str], comments: Mapping[str, str] | None = None
+    tables: CatalogTables, views: Mapping[str, str], versions: Mapping[str, int], comments: Mapping[str, str]
 ) -> None:
-    """Make the catalog's views those of `views`: queries in DuckDB's dialect over the tables `over`, by `layer/view`.
+    """Make the catalog's views show those `versions`. `views` are queries in DuckDB's dialect, by `layer/view`.
 
     A view may select from those before it, which are written out in it so that all can be made side by side.
-    Only a view that is new, changed or missing is made, since replacing one loses the grants on it.
-    One that an earlier call made, and `views` lacks, is dropped.
+    One that an earlier call made, and this lacks, is dropped.
     """
-    comments = comments or {}
-    relations = {
-        alias: f"SELECT * FROM {tables.sql_name(name)}" for name in over for alias in (dotted(name), bare_name(name))
-    }
-    queries = {}
+    of_tables = {published(name): select for name, select in tables.selects(versions).items()}
+    for name in of_tables.keys() & {*views, *versions}:
+        raise SettingsError(f"The name `{bare_name(name)}` is kept for the view of a published table. Choose another.")
+    queries = dict(of_tables)
+    relations = by_either_name({name: tables.select(published(name)) for name in versions})
     for name, sql in views.items():
         with _naming(name):
             queries[name] = relations[bare_name(name)] = for_spark(sql, relations)
     # A run that was killed as it wrote the file may have left it empty.
     made = json.loads((tables.files.exists(MADE) and tables.files.read(MADE)) or "{}")
     wanted = {name: hashlib.sha256(f"{sql} {comments.get(name)}".encode()).hexdigest() for name, sql in queries.items()}
-    present = {name for layer in {name.split("/")[0] for name in views} for name in _views_in(tables, layer)}
+    present = {name for layer in {name.split("/")[0] for name in queries} for name in _views_in(tables, layer)}
+    due = [name for name in queries if name not in present or made.get(name) != wanted[name]]
 
-    def create(name: str) -> None:
-        comment = f"COMMENT {literal(comments[name])}" if name in comments else ""
+    def make(name: str) -> None:
         with _naming(name):
-            tables.spark.sql(f"CREATE OR REPLACE VIEW {tables.sql_name(name)} {comment} AS {queries[name]}")
+            _make(tables, name, queries[name], comments.get(name), is_there=name in present)
 
+    if due:  # Until all are made, nobody knows what these hold.
+        tables.files.write(MADE, json.dumps(made | dict.fromkeys(due)).encode())
     with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-        list(pool.map(create, [name for name in views if name not in present or made.get(name) != wanted[name]]))
-    for name in made.keys() - views.keys():
+        list(pool.map(make, [name for name in due if name in of_tables]))
+        list(pool.map(make, [name for name in due if name in views]))
+    for name in made.keys() - queries.keys():
         tables.spark.sql(f"DROP VIEW IF EXISTS {tables.sql_name(name)}")
-    if made != wanted:
+    if due or made != wanted:
         tables.files.write(MADE, json.dumps(wanted).encode())
+
+
+def _make(tables: CatalogTables, name: str, query: str, comment: str | None, *, is_there: bool) -> None:
+    """A view that is altered keeps its grants. One that is replaced would lose them."""
+    view = tables.sql_name(name)
+    if not is_there:
+        tables.spark.sql(f"CREATE VIEW {view} {f'COMMENT {literal(comment)}' if comment else ''} AS {query}")
+        return
+    tables.spark.sql(f"ALTER VIEW {view} AS {query}")
+    if comment and tables.information_schema:
+        tables.spark.sql(f"COMMENT ON TABLE {view} IS {literal(comment)}")
+    elif comment:  # Open-source Spark refuses that of a view.
+        tables.spark.sql(f"ALTER VIEW {view} SET TBLPROPERTIES ('comment' = {literal(comment)})")
 
 
 def _views_in(tables: CatalogTables, layer: str) -> list[str]:

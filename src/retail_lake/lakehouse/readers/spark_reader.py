@@ -17,7 +17,7 @@ from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.access import refusal
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
+from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
@@ -61,6 +61,10 @@ def for_spark(sql: str, relations: Mapping[str, str], parameters: Mapping[str, A
     return Spark().generator(comments=False).sql(statement)
 
 
+def by_either_name(selects: Mapping[str, str]) -> dict[str, str]:
+    return {alias: select for name, select in selects.items() for alias in (dotted(name), bare_name(name))}
+
+
 @contextmanager
 def naming_expiry() -> Iterator[None]:
     try:
@@ -74,12 +78,9 @@ def naming_expiry() -> Iterator[None]:
 
 
 class SparkReader(Reader):
-    def __init__(self, tables: Tables, versions: Mapping[str, int]) -> None:
+    def __init__(self, tables: CatalogTables, versions: Mapping[str, int]) -> None:
         self._tables = tables
-        self._relations: dict[str, str] = {}
-        for name, version in versions.items():
-            relation = f"SELECT * FROM {tables.sql_name(name)} VERSION AS OF {version}"
-            self._relations |= {dotted(name): relation, bare_name(name): relation}
+        self._relations = by_either_name(tables.selects(versions))
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
         try:

@@ -15,6 +15,12 @@ _REFUSAL = re.compile(
 # How Unity Catalog names what a user lacks.
 _PRIVILEGE = re.compile(r"does not have ([A-Z][A-Z ]*?(?: and [A-Z][A-Z ]*?)*) on ([A-Z][\w ]*?) '([^']+)'")
 
+# How it refuses the past of a table that has a row filter or a column mask.
+_NO_PAST = re.compile(
+    r"(ROW_LEVEL_SECURITY|COLUMN_MASK)\w*_FEATURE_NOT_SUPPORTED\.(TIME_TRAVEL|DESCRIBE_HISTORY)"
+    r"|FGAC_TIME_TRAVEL_NOT_SUPPORTED"
+)
+
 
 @dataclass(frozen=True)
 class Volume:
@@ -52,6 +58,10 @@ def require_volume(setting: str, uri: str) -> None:
             f"it (CREATE VOLUME {volume.sql_name}) or ask its owner for READ VOLUME and WRITE VOLUME. "
             "Elsewhere the lake can only be read: start its job on Databricks."
         )
+
+
+def hides_the_past(error: BaseException) -> bool:
+    return _NO_PAST.search(str(error)) is not None
 
 
 def refusal(error: BaseException) -> str | None:

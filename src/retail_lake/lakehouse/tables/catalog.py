@@ -12,9 +12,17 @@ from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.session import HOW_TO_CONNECT
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.lakehouse.storage import Folder
-from retail_lake.lakehouse.tables.access import explaining_refusals
+from retail_lake.lakehouse.tables.access import explaining_refusals, hides_the_past
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, STATISTICS, Mode, Tables, no_rows, stream_writer
+from retail_lake.lakehouse.tables.store import (
+    MAX_ROWS_PER_FILE,
+    STATISTICS,
+    UNTOLD,
+    Mode,
+    Tables,
+    no_rows,
+    stream_writer,
+)
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame, SparkSession
@@ -54,25 +62,36 @@ class CatalogTables(Tables):
         self._catalog = catalog
         self._schema_prefix = schema_prefix
         self._comments = comments or {}  # On the schemas, by layer.
-        self._has_catalog = False
+        self._schemas: set[str] | None = None
+        self._hides_its_past: dict[str, bool] = {}
         self._making_schema = Lock()
 
+    def schema(self, layer: str) -> str:
+        return self._schema_prefix + layer
+
     def schema_name(self, layer: str) -> str:
-        return f"{quoted(self._catalog)}.{quoted(self._schema_prefix + layer)}"
+        return f"{quoted(self._catalog)}.{quoted(self.schema(layer))}"
+
+    @property
+    def information_schema(self) -> str | None:
+        """Only Unity Catalog has one, and only it has masks, tags and keys."""
+        with explaining_refusals():
+            has_one = "information_schema" in self._require_catalog()
+        return f"{quoted(self._catalog)}.information_schema" if has_one else None
 
     def sql_name(self, name: str) -> str:
         layer, table = name.split("/")
         return f"{self.schema_name(layer)}.{quoted(table)}"
 
-    def _require_catalog(self) -> None:
-        """Otherwise a misspelt catalog would look like an empty lake."""
-        if self._has_catalog:
-            return
+    def _require_catalog(self) -> set[str]:
+        """Otherwise a misspelt catalog would look like an empty lake. Returns the schemas that it had at first."""
+        if self._schemas is not None:
+            return self._schemas
         spark = self.spark
         from pyspark.errors import PySparkException
 
         try:
-            spark.sql(f"SHOW SCHEMAS IN {quoted(self._catalog)}").collect()
+            self._schemas = {row[0] for row in spark.sql(f"SHOW SCHEMAS IN {quoted(self._catalog)}").collect()}
         except PySparkException as error:
             if not any(code in str(error) for code in NO_CATALOG):
                 raise
@@ -81,7 +100,7 @@ class CatalogTables(Tables):
                 f"There is no catalog `{self._catalog}`; this Spark has {others}. Set `catalog` to one of those, or "
                 f"create it. If this is the wrong Spark, {HOW_TO_CONNECT}."
             ) from error
-        self._has_catalog = True
+        return self._schemas
 
     def create_schema(self, layer: str) -> None:
         """Asks first, since even IF NOT EXISTS needs the right to create one."""
@@ -97,7 +116,36 @@ class CatalogTables(Tables):
             return self.ask(lambda spark: spark.catalog.tableExists(self.sql_name(name)))
 
     def version(self, name: str) -> int | None:
-        return int(self._history(name, 1)[0]["version"]) if self.exists(name) else None
+        try:
+            return int(self._history(name, 1)[0]["version"]) if self.exists(name) else None
+        except Exception as error:
+            if hides_the_past(error):
+                return UNTOLD
+            raise
+
+    def only_newest(self, versions: Mapping[str, int]) -> set[str]:
+        """A row filter or a column mask, which may be set at any time, hides a table's versions."""
+
+        def is_refused(name: str) -> bool:
+            try:
+                self.ask(lambda spark: spark.sql(self.select(name, versions[name])).schema)
+            except Exception as error:  # Any other fault is raised by the query that needs the table.
+                return hides_the_past(error)
+            return False
+
+        if not (versions and self.information_schema):
+            return set()
+        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+            self._hides_its_past |= zip(versions, pool.map(is_refused, versions), strict=True)
+        return {name for name, version in versions.items() if version == UNTOLD or self._hides_its_past[name]}
+
+    def select(self, name: str, version: int = UNTOLD) -> str:
+        return f"SELECT * FROM {self.sql_name(name)}" + f" VERSION AS OF {version:d}" * (version != UNTOLD)
+
+    def selects(self, versions: Mapping[str, int]) -> dict[str, str]:
+        """By table, a query for that version or, where the catalog hides it, for the newest."""
+        hidden = self.only_newest(versions)
+        return {name: self.select(name, UNTOLD if name in hidden else at) for name, at in versions.items()}
 
     def _history(self, name: str, count: int) -> list[dict[str, Any]]:
         """The last commits, the newest first."""
@@ -123,11 +171,12 @@ class CatalogTables(Tables):
             self.spark.sql(f"ALTER TABLE {self.sql_name(name)} SET TBLPROPERTIES (renewed_at = {now})")
             return int(self._history(name, 1)[0]["version"])
 
+        names = sorted(versions.keys() - self.only_newest(versions))
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            commits = [commit for commit in pool.map(newest_alike, versions) if commit]
-            if len(commits) < len(versions):
+            commits = [commit for commit in pool.map(newest_alike, names) if commit]
+            if len(commits) < len(names):
                 return None
-            return dict(zip(versions, pool.map(recent, versions, commits), strict=True))
+            return {**versions, **dict(zip(names, pool.map(recent, names, commits), strict=True))}
 
     def versions(self, names: Iterable[str]) -> dict[str, int]:
         names = list(names)
@@ -137,8 +186,11 @@ class CatalogTables(Tables):
             return {name: version for name, version in found if version is not None}
 
     def read(self, name: str, version: int | None = None) -> DataFrame:
-        reader = self.spark.read
-        return (reader if version is None else reader.option("versionAsOf", version)).table(self.sql_name(name))
+        if version is not None and name not in self._hides_its_past:
+            self.only_newest({name: version})
+        if version is None or version == UNTOLD or self._hides_its_past.get(name):
+            return self.spark.read.table(self.sql_name(name))
+        return self.spark.read.option("versionAsOf", version).table(self.sql_name(name))
 
     def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         if not self.exists(table.name):
@@ -171,17 +223,21 @@ class CatalogTables(Tables):
             writer = writer.partitionedBy(*map(F.col, table.partition_by))
         writer.using("delta").createOrReplace()
         if clustering and not table.partition_by:  # Delta refuses the writer's own `clusterBy`.
-            self.spark.sql(f"ALTER TABLE {self.sql_name(table.name)} CLUSTER BY ({', '.join(clustering)})")
+            self.cluster(table.name, clustering)
+
+    def cluster(self, name: str, columns: Iterable[str]) -> None:
+        self.spark.sql(f"ALTER TABLE {self.sql_name(name)} CLUSTER BY ({', '.join(map(quoted, columns))})")
 
     def _carried_over(
         self, name: str, ours: Mapping[str, str], columns: Collection[str]
     ) -> tuple[dict[str, str], list[str]]:
         """The properties and the clustering of a table that is to be replaced, which would lose what a user has set."""
         with explaining_refusals():
-            detail = self.spark.sql(f"DESCRIBE DETAIL {self.sql_name(name)}").collect()[0].asDict()
+            detail = self.detail(name)
         theirs = {key: value for key, value in detail["properties"].items() if not key.startswith(_ITS_OWN)}
-        clustering = [quoted(column) for column in detail.get("clusteringColumns") or () if column in columns]
+        clustering = [column for column in detail.get("clusteringColumns") or () if column in columns]
         # Clustering needs statistics, and Delta refuses those of a column that has gone.
         kept = [path for path in theirs.pop(STATISTICS, "").split(",") if path.strip(" `") in columns]
-        paths = {path.strip(" `"): path for path in (*clustering, *kept, *ours.get(STATISTICS, "").split(",")) if path}
+        wanted = (*map(quoted, clustering), *kept, *ours.get(STATISTICS, "").split(","))
+        paths = {path.strip(" `"): path for path in wanted if path}
         return {**ours, **theirs, **({STATISTICS: ",".join(paths.values())} if paths else {})}, clustering

@@ -18,10 +18,13 @@ class Field:
     # As `sql` gives it.
     type: str
     comment: str
+    # Whether it tells of a person.
+    is_personal: bool = False
 
 
 Text, Flag, Date, Timestamp = (partial(Field, name) for name in ("VARCHAR", "BOOLEAN", "DATE", "TIMESTAMP"))
 Int, Long, Number = (partial(Field, name) for name in ("INTEGER", "BIGINT", "DECIMAL(18,4)"))
+Personal = partial(Field, "VARCHAR", is_personal=True)
 
 
 def bare_name(name: str) -> str:
@@ -47,6 +50,8 @@ class Table:
     # Other columns that follow that order, and that readers filter on.
     in_step: tuple[str, ...] = ()
     _: KW_ONLY
+    # For liquid clustering, in a catalog.
+    cluster_by: tuple[str, ...] = ()
     # What one row is.
     grain: str = ""
     # Those that it always has.

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.declaration import Table
@@ -22,6 +23,8 @@ MAX_ROWS_PER_FILE = 125_000
 TARGET_BYTES = 4 * 2**20
 SESSION_ENDED = ("INVALID_HANDLE.SESSION_", "session_id is no longer usable")
 STATISTICS = "delta.dataSkippingStatsColumns"
+# The version of a table whose catalog will not say which it has. It stands for the newest.
+UNTOLD = -1
 Mode = Literal["append", "overwrite"]
 T = TypeVar("T")
 
@@ -113,12 +116,21 @@ class Tables(ABC):
         """Of those tables that exist."""
         return {name: version for name in names if (version := self.version(name)) is not None}
 
+    def only_newest(self, versions: Mapping[str, int]) -> set[str]:
+        """Those of the tables that give their newest version, whichever is asked for."""
+        return set()
+
+    def detail(self, name: str) -> dict[str, Any]:
+        return self.spark.sql(f"DESCRIBE DETAIL {self.sql_name(name)}").collect()[0].asDict()
+
     def write(self, table: Table, rows: DataFrame, mode: Mode) -> None:
         """Appending adds any new columns; overwriting replaces the schema, and keeps the table's history."""
         self._save(table, _nullable(rows), mode, new_table_properties(table, rows))
 
     def differing(self, name: str, version: int) -> tuple[DataFrame, DataFrame]:
         """Rows of that version and of the newest, among which are all that the two do not share."""
+        if self.only_newest({name: version}):
+            raise VersionExpired(f"The catalog shows only the newest version of {name}.")
         return self.read(name, version), self.read(name)
 
     def add_columns(self, name: str, fields: Sequence[StructField]) -> None:

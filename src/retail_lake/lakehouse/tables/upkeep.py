@@ -135,14 +135,11 @@ class SparkUpkeep(Upkeep):
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
             list(pool.map(self._compact_if_crowded, names))
 
-    def _detail(self, name: str) -> dict[str, Any]:
-        return self._tables.spark.sql(f"DESCRIBE DETAIL {self._tables.sql_name(name)}").collect()[0].asDict()
-
     def live_files(self, name: str) -> int:
-        return int(self._detail(name)["numFiles"])
+        return int(self._tables.detail(name)["numFiles"])
 
     def _small_files(self, name: str) -> int:
-        detail = self._detail(name)
+        detail = self._tables.detail(name)
         # The detail does not say how many partitions there are, so a partitioned table waits for `maintain`.
         small = int(detail["numFiles"] - detail["sizeInBytes"] // (TARGET_BYTES // 2) - 1)
         return 0 if detail["partitionColumns"] else small
@@ -156,7 +153,7 @@ class SparkUpkeep(Upkeep):
             raise SettingsError(f"Spark keeps replaced files for at least {USUAL_HOURS} hours; raise --keep-hours.")
         # A version's files can only have been replaced since it was published.
         hours, table = math.ceil(max(keep, its_age) / timedelta(hours=1)), self._tables.sql_name(name)
-        held = self._detail(name)["properties"]
+        held = self._tables.detail(name)["properties"]
         # Delta goes by these, and ignores VACUUM's own RETAIN. One that is longer already may be the user's.
         if short := [key for key, usual in RETENTIONS.items() if _hours_in(held.get(key, usual)) < hours]:
             raised = ", ".join(f"'{key}' = 'interval {hours} hours'" for key in short)
