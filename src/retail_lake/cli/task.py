@@ -7,6 +7,7 @@ lake for the last task, which fails on them as often as it is tried.
 import argparse
 import json
 from dataclasses import replace
+from functools import partial
 from typing import cast, get_args
 
 from retail_lake import pipeline
@@ -22,7 +23,7 @@ LAYERS = get_args(Layer)
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("retail-lake-task", description="Run one task of the pipeline's job.")
-    parser.add_argument("task", choices=[*LAYERS, "alarms", "maintain"])
+    parser.add_argument("task", choices=[*LAYERS, "alarms", "maintain", "smoke"])
     parser.add_argument("--config", metavar="FILE", help="the settings, which the other options beat")
     parser.add_argument("--catalog", metavar="NAME")
     parser.add_argument("--gold-schema", metavar="NAME", help="gives `schema_prefix`, which a bundle may have changed")
@@ -80,5 +81,9 @@ def main(arguments: list[str] | None = None) -> None:
         _raise_alarms(settings)
     elif task == "maintain":
         say_json(upkeep.maintain(settings, on_step=_say_step))
+    elif task == "smoke":
+        from retail_lake.cli.smoke import smoke  # Here, so that no other task pays for loading the simulators.
+
+        smoke(settings, partial(print, flush=True))
     else:
         _build(settings, cast(Layer, task))
