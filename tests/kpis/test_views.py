@@ -34,6 +34,10 @@ def test_a_view_is_the_unfiltered_kpi_and_keeps_money_out_of_floats(corner, kpis
     assert [name for name in floats if not name.endswith(RATIOS + OF_BASKETS_AND_COHORTS) and "share" not in name] == []
 
 
+def test_a_stored_view_leaves_room_in_a_local_catalog_for_a_users_view_of_it(corner, kpis):
+    assert max(len(view_sql(view, corner.settings, kpis.shape, to_store=True)) for view in VIEWS) < 32_700 / 2
+
+
 def test_views_can_be_listed_and_joined_to_tables(corner):
     assert set(VIEWS) < set(corner.rows("SHOW TABLES"))
     assert corner.rows('SELECT max(unit_cost) FROM "KPI_Products" JOIN dim_product USING (product_id)') == [3]
@@ -75,7 +79,7 @@ def on_spark(corner, spark):
 def spark_rows(corner, kpis, on_spark):
     """Futures by view. Side by side, since planning is most of the work and keeps one core busy."""
     for view in VIEWS:
-        on_spark.define(view, view_sql(view, corner.settings, kpis.shape))
+        on_spark.define(view, view_sql(view, corner.settings, kpis.shape, to_store=True))
     with ThreadPoolExecutor(3) as pool:
         return {view: pool.submit(on_spark.rows, f"SELECT * FROM {view}") for view in VIEWS}
 

@@ -64,6 +64,24 @@ def _expanded(sql: str, known: Mapping[str, str]) -> exp.Query:
     return query
 
 
+def _with_parts_named(sql: str, known: Mapping[str, str]) -> exp.Query:
+    """Each definition is written once, in a WITH, after those that it names."""
+    parts: dict[str, exp.Query] = {}
+
+    def noting_parts(text: str) -> exp.Query:
+        query = _parsed(text).copy()
+        for table in query.find_all(exp.Table):
+            if not table.db and table.name in known.keys() - parts.keys():
+                parts[table.name] = noting_parts(known[table.name])
+        return query
+
+    query = noting_parts(sql)
+    named = [exp.CTE(this=part, alias=exp.TableAlias(this=exp.to_identifier(name))) for name, part in parts.items()]
+    if named:
+        query.set("with_", exp.With(expressions=[*named, *query.ctes]))
+    return query
+
+
 def _without(query: exp.Query, unused: frozenset[str]) -> exp.Query:
     """`$region IS NULL OR ...` becomes true, since an engine would still plan the join in it."""
     for either in list(query.find_all(exp.Or)):
@@ -85,10 +103,13 @@ def statement(sql: str, shape: Shape, held: frozenset[str], unused: frozenset[st
     return Statement(query.sql(dialect="duckdb", comments=False, copy=False), names)
 
 
-def view_sql(name: str, settings: Settings, shape: Shape) -> str:
-    """A view's query, in DuckDB's dialect, over tables alone and with no parameters."""
+def view_sql(name: str, settings: Settings, shape: Shape, *, to_store: bool = False) -> str:
+    """A view's query, in DuckDB's dialect, over tables alone and with no parameters.
+
+    One `to_store` is kept short, since a local Spark's catalog takes no view of over 32,700 characters.
+    """
     known, values = definitions(shape), parameters_for(settings, Filters())
-    query = _without(_expanded(known[name], known), Filters().unused_lookups)
+    query = _without((_with_parts_named if to_store else _expanded)(known[name], known), Filters().unused_lookups)
     for placeholder in list(query.find_all(exp.Placeholder)):
         placeholder.replace(exp.convert(values[placeholder.name]))
     return query.sql(dialect="duckdb", comments=False, copy=False)
