@@ -117,11 +117,12 @@ def _run(
         report.add_audit(audited)
         _remark(report, lake, work)
         journal.publish(work, report, audited)
-        if has_gold:
-            report.alarms += _show(lake, audited.versions, work.ledger.notes["rules"], steps)
+        if has_gold and (stale := keep_views(lake, audited.versions, work.ledger.notes["rules"], steps)):
+            report.alarms.append(stale)
     else:
         if (published := journal.log.published) and has_gold:
-            report.alarms += _show(lake, published.versions, published.rules, steps)
+            if stale := keep_views(lake, published.versions, published.rules, steps):
+                report.alarms.append(stale)
             check(published.versions, published.rules, may_stop=False)
         _remark(report, lake, work)
     if is_erasing:
@@ -180,15 +181,6 @@ def _audit(lake: Lake, work: Work, search: Search, steps: Steps, only: Layer | N
     if only == "bronze":
         return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
     return steps.run("audit", lambda: audit(lake, work, search, with_gold=only != "silver"))
-
-
-def _show(lake: Lake, versions: Mapping[str, int], rules: Mapping[str, str], steps: Steps) -> list[str]:
-    """Returns an alarm where it fails, since the run is published by now. The next run tries again."""
-    try:
-        keep_views(lake, versions, rules, steps)
-    except LakeError as error:
-        return [f"The catalog's views are not all up to date with the published run. {error}"]
-    return []
 
 
 def _remark(report: RunReport, lake: Lake, work: Work) -> None:

@@ -61,7 +61,7 @@ def test_the_notebook_and_then_the_job_build_a_catalog_within_the_limits_of_serv
     command("seed")
     command("export")
     widgets = {"catalog": "spark_catalog", "volumes": str(lake)}
-    [(_, function, arguments)] = bundle.commands(bundle.resolved("dev", catalog="spark_catalog"), "evidentia")
+    [(_, function, arguments)] = bundle.commands(bundle.resolved("prod", catalog="spark_catalog"), "evidentia")
     with connect_server(tmp_path) as server:
 
         def run(*arguments):

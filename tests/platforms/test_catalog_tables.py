@@ -6,12 +6,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from retail_lake import load_settings
+from retail_lake.graph.declared import our_tables
+from retail_lake.kpis.stored_views import keep_views
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.catalog_views import define_views
+from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import Long, Table
 from retail_lake.lakehouse.tables.upkeep import SparkUpkeep
+from retail_lake.state.lake import LAYERS, open_lake
 from tests.platforms.unity import as_unity_catalog
 
 pytestmark = pytest.mark.slow
@@ -63,6 +68,14 @@ def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp
             assert reader_for(tables, versions).rows(count) == [{"n": 3}]
             assert tables.read("gold/things", *versions.values()).count() == 3
             assert tables.renewed(versions, since=now) == versions
+
+
+def test_a_view_that_cannot_be_made_is_reported_and_not_raised(spark, tmp_path):
+    for layer in LAYERS:
+        spark.sql(f"CREATE SCHEMA lost_{layer} LOCATION '{tmp_path / layer}'")
+    lake = open_lake(load_settings(lake=tmp_path, catalog="spark_catalog", schema_prefix="lost_"), spark)
+    said = keep_views(lake, {table.name: 0 for table in our_tables(lake.settings.feeds.values(), ["web"])}, {}, Steps())
+    assert "are not all up to date with the published run. Spark cannot make the view `published_web`" in said
 
 
 def test_what_an_admin_sets_outlasts_a_rewrite_and_does_not_stop_renewal(spark, tmp_path):

@@ -61,7 +61,7 @@ def close(
     elif months:
         _say_closed(months, settings.currency)
     else:
-        say("No month is closed.", "bold")
+        say("It is open again, and no month is now closed." if reopen else "No month is closed.", "bold")
 
 
 def _say_closed(months: Sequence[ClosedMonth], currency: str) -> None:

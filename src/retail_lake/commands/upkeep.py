@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from retail_lake.config import Settings
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -150,5 +153,6 @@ def maintain(
         if isinstance(lake.tables, CatalogTables):  # Last, since there a VACUUM is a commit too.
             renewed = steps.run("publish", partial(renew, lake.tables, journal.log, "maintain"))
             published = renewed.last_published(settings.lake)
-            keep_views(lake, published.versions, published.rules, steps)
+            if stale := keep_views(lake, published.versions, published.rules, steps):
+                logger.warning(stale)
         return MaintenanceReport(tables, lake.inbox.clean(published.through_load))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
     from retail_lake.config import Settings
     from retail_lake.kpis.runner import Kpis
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -123,5 +126,6 @@ def close(
             _record_closing(lake, journal.log.last_published(settings.lake), wanted, through)
         journal.catch_up()
         published = journal.log.last_published(settings.lake)
-        keep_views(lake, published.versions, published.rules, steps)
+        if stale := keep_views(lake, published.versions, published.rules, steps):
+            logger.warning(stale)
     return closed_months(lake)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from retail_lake.lakehouse.readers.query import Reader
-from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import Tables
 
@@ -15,5 +14,4 @@ def reader_for(tables: Tables, versions: Mapping[str, int]) -> Reader:
         return DuckDBReader.of_files(tables, versions)
     from retail_lake.lakehouse.readers.spark_reader import SparkReader
 
-    assert isinstance(tables, CatalogTables)
     return SparkReader(tables, versions)

@@ -36,7 +36,7 @@ def _naming(view: str) -> Iterator[None]:
         with explaining_refusals():
             yield
     except (AnalysisException, SqlglotError) as error:
-        raise SettingsError(f"Spark cannot make the view `{bare_name(view)}`: {one_line(error)}") from error
+        raise SettingsError(f"Spark cannot make the view `{view.partition('/')[2]}`: {one_line(error)}") from error
 
 
 def define_views(

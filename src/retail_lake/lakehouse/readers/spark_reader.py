@@ -17,7 +17,7 @@ from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.tables.access import refusal
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
+from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
@@ -78,7 +78,7 @@ def naming_expiry() -> Iterator[None]:
 
 
 class SparkReader(Reader):
-    def __init__(self, tables: CatalogTables, versions: Mapping[str, int]) -> None:
+    def __init__(self, tables: Tables, versions: Mapping[str, int]) -> None:
         self._tables = tables
         self._relations = by_either_name(tables.selects(versions))
 

@@ -139,14 +139,6 @@ class CatalogTables(Tables):
             self._hides_its_past |= zip(versions, pool.map(is_refused, versions), strict=True)
         return {name for name, version in versions.items() if version == UNTOLD or self._hides_its_past[name]}
 
-    def select(self, name: str, version: int = UNTOLD) -> str:
-        return f"SELECT * FROM {self.sql_name(name)}" + f" VERSION AS OF {version:d}" * (version != UNTOLD)
-
-    def selects(self, versions: Mapping[str, int]) -> dict[str, str]:
-        """By table, a query for that version or, where the catalog hides it, for the newest."""
-        hidden = self.only_newest(versions)
-        return {name: self.select(name, UNTOLD if name in hidden else at) for name, at in versions.items()}
-
     def _history(self, name: str, count: int) -> list[dict[str, Any]]:
         """The last commits, the newest first."""
         with explaining_refusals():

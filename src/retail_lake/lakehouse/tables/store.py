@@ -120,6 +120,14 @@ class Tables(ABC):
         """Those of the tables that give their newest version, whichever is asked for."""
         return set()
 
+    def select(self, name: str, version: int = UNTOLD) -> str:
+        return f"SELECT * FROM {self.sql_name(name)}" + f" VERSION AS OF {version:d}" * (version != UNTOLD)
+
+    def selects(self, versions: Mapping[str, int]) -> dict[str, str]:
+        """By table, a query for that version or, where the catalog hides it, for the newest."""
+        hidden = self.only_newest(versions)
+        return {name: self.select(name, UNTOLD if name in hidden else at) for name, at in versions.items()}
+
     def detail(self, name: str) -> dict[str, Any]:
         return self.spark.sql(f"DESCRIBE DETAIL {self.sql_name(name)}").collect()[0].asDict()
 
