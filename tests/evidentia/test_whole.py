@@ -193,6 +193,7 @@ def test_a_second_run_changes_no_row(lake, postgres):
     assert (gold(), versions(lake), rows(lake, "silver/bronze_runs")) == before
 
 
+@pytest.mark.deploy
 def test_a_failed_test_leaves_the_last_good_gold(lake, postgres):
     def gold():
         return {table.name: DeltaTable(table).version() for table in (lake / "gold").iterdir()}

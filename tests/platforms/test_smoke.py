@@ -22,7 +22,7 @@ def test_it_fails_on_a_penny_and_still_removes_only_its_own(shop, monkeypatch):
     assert [path.name for path in (*shop.lake.iterdir(), *shop.landing.iterdir())] == ["theirs"]
 
 
-@pytest.mark.slow
+@pytest.mark.deploy
 def test_it_passes_on_a_folder(shop, capsys):
     task.main(["smoke", "--config", shop.config])
     assert "The smoke test passed" in capsys.readouterr().out
