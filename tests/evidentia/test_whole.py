@@ -209,4 +209,5 @@ def test_the_tests_fail_when_a_row_is_removed(lake, postgres):
     DeltaTable(lake / "silver/claims").delete("claim_id = 1")
     chosen = ("no_rows_lost", "each_claim_counted_once")
     assert "dbt failed on " in evidentia(lake, "dbt", "test", "--select", *chosen, status=1)
-    assert dbt_results(lake).items() >= {(f"test.evidentia.{name}", "fail") for name in chosen}
+    tests = {id_: status for id_, status in dbt_results(lake).items() if id_.startswith("test.")}
+    assert tests == {f"test.evidentia.{name}": "fail" for name in chosen}
