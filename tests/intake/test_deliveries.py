@@ -215,6 +215,6 @@ def test_a_change_time_counts_on_a_disk_and_not_on_a_mounted_store(site, monkeyp
     overwrite("id,qty\n1,1\n")
     assert overwrite("id,qty\n1,2\n").rows == {"web": 1}
 
-    monkeypatch.setattr(landing, "MOUNTED_STORES", (str(site.landing),))
+    monkeypatch.setattr("retail_lake.lakehouse.storage.MOUNTED_STORES", (str(site.landing),))
     assert site.take().manifest.rows == {}
     assert overwrite("id,qty\n1,2\n") is None

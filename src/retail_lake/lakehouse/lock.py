@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from retail_lake.lakehouse.errors import AnotherWriter
 from retail_lake.lakehouse.lease import Lease, claims_in
-from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.storage import Folder, is_on_a_disk
 
 # A look at the lock holds it for an instant, which must not turn a writer away.
 SECONDS_TO_WAIT = 0.2
@@ -26,12 +26,8 @@ SECONDS_TO_WAIT = 0.2
 _leases: dict[str, Lease] = {}
 
 
-def _is_shared(folder: Folder) -> bool:
-    return is_remote(folder.uri) or folder.uri.startswith("/Volumes/")
-
-
 def _lock_of(folder: Folder) -> FileLock:
-    if _is_shared(folder):
+    if not is_on_a_disk(folder.uri):
         return FileLock(Path(gettempdir(), f"retail-lake-{hashlib.sha256(folder.uri.encode()).hexdigest()[:16]}.lock"))
     folder.create()
     return FileLock(Path(folder.uri, "_lock"))
@@ -52,7 +48,7 @@ def writing_to(folder: Folder) -> Iterator[None]:
             held.enter_context(lock.acquire(timeout=SECONDS_TO_WAIT))
         except Timeout as error:
             raise AnotherWriter(f"Another run is writing to {folder.uri}. Try again when it has finished.") from error
-        if _is_shared(folder):
+        if not is_on_a_disk(folder.uri):
             holder = f"process {os.getpid()} on {socket.gethostname()}"
             _leases[folder.uri] = held.enter_context(Lease(folder, holder, _name_of(lock)))
             held.callback(_leases.pop, folder.uri)
@@ -69,7 +65,7 @@ def require_lease(folder: Folder, *, afresh: bool = False) -> None:
 def has_writer(folder: Folder) -> bool:
     try:
         with (lock := _lock_of(folder)).acquire(blocking=False):
-            claims = claims_in(folder)[0].values() if _is_shared(folder) else ()
+            claims = () if is_on_a_disk(folder.uri) else claims_in(folder)[0].values()
             return any(claim.lock != _name_of(lock) for claim in claims)
     except Timeout:
         return True

@@ -7,9 +7,16 @@ from pathlib import Path
 
 from pyarrow import fs
 
+# Databricks' mounts of an object store. They look like a disk, but have no locks, no appends and no ctime.
+MOUNTED_STORES = ("/Volumes/", "/dbfs/")
+
 
 def is_remote(uri: str) -> bool:
     return "://" in uri
+
+
+def is_on_a_disk(uri: str) -> bool:
+    return not is_remote(uri) and not uri.startswith(MOUNTED_STORES)
 
 
 def is_on_s3(uri: str) -> bool:

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from retail_lake.config import SETTINGS_FILE
 from retail_lake.config.kinds import KINDS, SIMULATED_WORLD, KindName
 from retail_lake.lakehouse.errors import LakeError, SettingsError
-from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.storage import Folder, is_on_a_disk
 from retail_lake.simulate import exchange, text
 from retail_lake.simulate.world import Books, World
 
@@ -29,7 +29,7 @@ GROWING = {kind.growing_file for kind in KINDS.values()}
 class Exports:
     def __init__(self, uri: str, lake: str | None = None) -> None:
         self.folder = Folder(uri)
-        self.can_append = not is_remote(uri) and not uri.startswith("/Volumes/")
+        self.can_append = is_on_a_disk(uri)
         self._lake = f"{lake}/".removeprefix(f"{uri}/") if lake else None
 
     @property

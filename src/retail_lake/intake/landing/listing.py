@@ -16,15 +16,12 @@ from retail_lake.intake.landing.globs import matcher, may_lead_to_match
 from retail_lake.intake.refusal import FileNote, unreadable
 from retail_lake.intake.source import Source
 from retail_lake.lakehouse.errors import LakeError
-from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.storage import Folder, is_on_a_disk, is_remote
 
 _NOT_DATA = re.compile(
     r"(\.|~\$).*|.*\.(tmp|part|partial|crdownload|filepart)|thumbs\.db|desktop\.ini|_success|_(started|committed)_\d+",
     re.IGNORECASE | re.DOTALL,
 )
-# Databricks' mounts of an object store. A store keeps no ctime, so what a mount says of it is made up; but each write
-# has a new mtime. On a disk, only the ctime shows a file that was overwritten by one of the same size and mtime.
-MOUNTED_STORES = ("/Volumes/", "/dbfs/")
 
 
 class LandingFile(NamedTuple):
@@ -43,7 +40,9 @@ class Landing:
         self.skipped: list[FileNote] = []
         self._ignore = {entry.strip("/") for entry in ignore}
         self._sources = sources
-        self._has_ctimes = not folder.uri.startswith(MOUNTED_STORES)
+        # On a disk, only the ctime shows a file that was overwritten by one of the same size and mtime. What the mount
+        # of a store says of it is made up, but there each write has a new mtime.
+        self._has_ctimes = is_on_a_disk(folder.uri)
         self._routes = [(source, matcher(source.paths)) for source in sources]
         for path, stamp in self._list():
             self._route(path, stamp)
