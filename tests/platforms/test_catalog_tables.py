@@ -15,6 +15,7 @@ from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import Long, Table
+from retail_lake.lakehouse.tables.describing import add_keys_and_tags
 from retail_lake.lakehouse.tables.upkeep import SparkUpkeep
 from retail_lake.state.lake import LAYERS, open_lake
 from tests.platforms.unity import as_unity_catalog
@@ -58,6 +59,8 @@ def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp
     assert define(1, "Other", a=count, b=most, c=count) == {"a": 3, "b": 2, "c": 3}
     assert {spark.sql(f"SHOW TBLPROPERTIES named_gold.{name} ('granted')").first().value for name in kept} == {"yes"}
     assert spark.catalog.getTable("named_gold.a").description == "Other"
+    spark.sql("ALTER VIEW named_gold.b AS SELECT -1")
+    assert define(1, "Other", a=count, b=most, c=count)["b"] == -1, "a view whose definition stands is not made again"
 
     with as_unity_catalog(spark) as unity:
         tables = CatalogTables(Folder(str(tmp_path)), lambda _: spark, "spark_catalog", "named_")
@@ -68,6 +71,9 @@ def test_overwriting_keeps_history_and_views_follow_their_definitions(spark, tmp
             assert reader_for(tables, versions).rows(count) == [{"n": 3}]
             assert tables.read("gold/things", *versions.values()).count() == 3
             assert tables.renewed(versions, since=now) == versions
+        unity.may_list = False
+        [note] = add_keys_and_tags(tables, [things], lambda *_: True)
+        assert note.startswith("The catalog does not say which keys and tags it has. A permission is missing")
 
 
 def test_a_view_that_cannot_be_made_is_reported_and_not_raised(spark, tmp_path):

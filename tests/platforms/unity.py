@@ -19,7 +19,7 @@ class Unity:
     def __init__(self, sql):
         self._sql = sql
         # Tables go by (schema, table).
-        self.masked, self.hides_history, self.is_owner = set(), False, True
+        self.masked, self.hides_history, self.is_owner, self.may_list = set(), False, True, True
         self.keys, self.tags, self._not_null = defaultdict(dict), defaultdict(set), defaultdict(set)
 
     def refuse_past(self, table, what="TIME_TRAVEL"):
@@ -36,6 +36,8 @@ class Unity:
         if text.startswith("SHOW SCHEMAS"):
             return self._sql(text).union(self._sql("SELECT 'information_schema'"))
         if found := re.search(r"`spark_catalog`\.information_schema\.(\w+)", text):
+            if not self.may_list:
+                raise AnalysisException("PERMISSION_DENIED: User may not read information_schema.")
             return self._sql(text.replace(found[0], getattr(self, f"_{found[1]}")()))
         if found := re.fullmatch(f"ALTER TABLE {NAME} (.*(?:ADD CONSTRAINT|SET TAGS|SET NOT NULL).*)", text):
             sqlglot.parse_one(text, read="databricks")

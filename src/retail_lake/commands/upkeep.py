@@ -18,8 +18,8 @@ from retail_lake.audit.publication import audit, table_names
 from retail_lake.audit.report import RunReport
 from retail_lake.audit.row_checks import require_sound_checks
 from retail_lake.graph.building import build
-from retail_lake.graph.declared import our_tables, tables_of_a_lake
-from retail_lake.graph.own import own_tables, with_own_tables
+from retail_lake.graph.declared import our_tables
+from retail_lake.graph.own import own_tables, whole_graph, with_own_tables
 from retail_lake.kpis.stored_views import keep_views
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.graph.loading import OwnTable
@@ -85,7 +85,7 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
         if problems := [f"{name}: the table is missing" for name in names if name not in versions]:
             return CheckReport(problems, sum(landed.values()))
         reader = reader_for(lake.tables, versions)
-        tables = tables_of_a_lake(settings, work.ledger) | {name: mine.table for name, mine in own.items()}
+        tables = whole_graph(settings, work, own)
         problems += steps.run("count", lambda: [*unaccounted_rows(count_rows(reader, names), landed)])
         problems += steps.run("totals", lambda: [*gold_against_silver(reader.rows, names)])
         problems += steps.run("keys", lambda: [*broken_structure(reader, tables)])

@@ -6,7 +6,7 @@ from functools import partial
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.erasure.rewriting import rewrite_bronze
-from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.graph.own import whole_graph
 from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.graph.guarding import update_own
@@ -39,7 +39,7 @@ def build(
     lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, layers: tuple[Layer, ...]
 ) -> None:
     exchange = Exchange(lake.settings.currency, work.rates, work.rates_changed_since)
-    graph = tables_of_a_lake(lake.settings, work.ledger, exchange) | {name: mine.table for name, mine in own.items()}
+    graph = whole_graph(lake.settings, work, own, exchange)
     published = {} if work.is_everything else work.published_versions
     run = Build(graph, merger, steps, {name: at for name, at in published.items() if name not in work.redefined})
     if any(

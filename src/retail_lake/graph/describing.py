@@ -5,7 +5,7 @@ from functools import cache
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.erasure.columns import personal_columns
-from retail_lake.graph.declared import tables_of_a_lake
+from retail_lake.graph.own import whole_graph
 from retail_lake.intake.formats.headers import match_key
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.steps import Steps
@@ -46,7 +46,7 @@ def describe(lake: Lake, work: Work, own: Mapping[str, OwnTable], steps: Steps) 
     """Comes before the audit, since some of it is a commit. Returns notes on what the catalog refused."""
     if not isinstance(tables := lake.tables, CatalogTables):
         return []
-    graph = tables_of_a_lake(lake.settings, work.ledger) | {name: mine.table for name, mine in own.items()}
+    graph = whole_graph(lake.settings, work, own)
 
     def step() -> list[str]:
         cluster(tables, graph.values())

@@ -7,8 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from retail_lake.config import Settings, refuse_unknown
-from retail_lake.graph.declared import gold_of_any_lake, our_tables
+from retail_lake.graph.declared import gold_of_any_lake, our_tables, tables_of_a_lake
 from retail_lake.lakehouse.graph.loading import OwnTable, load
+from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.silver.values.exchange import Exchange
 from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.runs import RUNS
 from retail_lake.state.work import Work
@@ -48,6 +50,13 @@ def own_tables(settings: Settings) -> dict[str, OwnTable]:
         cycle = error.args[1][::-1]
         raise tables[cycle[0]].wrong(f"tables cannot read each other in a cycle: {' reads '.join(cycle)}") from None
     return tables
+
+
+def whole_graph(
+    settings: Settings, work: Work, own: Mapping[str, OwnTable], exchange: Exchange | None = None
+) -> dict[str, Table]:
+    """Our tables and the user's, by bare name."""
+    return tables_of_a_lake(settings, work.ledger, exchange) | {name: mine.table for name, mine in own.items()}
 
 
 def with_own_tables(work: Work, own: Mapping[str, OwnTable]) -> Work:

@@ -23,7 +23,7 @@ feeds:
   web:
     # paths: ["web/**/*", "Online_retail_data.csv"]
     # columns: {}               # our name, then your header: {InvoiceNo: "Order number"}
-    # derive: {}                # ours: an expression, as in {UnitPrice: Total / Units}
+    # derive: {}                # our name, then an expression: {UnitPrice: Total / Units}
     # order_columns: []         # those that only an invoice's first line has
     # exclude: null             # a condition for voided or test orders, as in Status = 'void'
     # prices_include_tax: false # true takes the tax out of revenue

@@ -40,9 +40,14 @@ def add_keys_and_tags(tables: CatalogTables, declared: Collection[Table], is_per
 
     if not tables.information_schema:
         return []
-    with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-        waves = _missing(tables, declared, is_personal)
-        return [*chain.from_iterable(said for wave in waves for said in list(pool.map(alter, wave, wave.values())))]
+    notes: list[str] = []
+    try:
+        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+            for wave in _missing(tables, declared, is_personal):
+                notes += chain.from_iterable(pool.map(alter, wave, wave.values()))
+    except PySparkException as error:
+        notes.append(f"The catalog does not say which keys and tags it has. {refusal(error) or one_line(error)}")
+    return notes
 
 
 def _missing(tables: CatalogTables, declared: Collection[Table], is_personal: IsPersonal) -> Iterator[Changes]:
