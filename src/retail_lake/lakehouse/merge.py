@@ -1,11 +1,10 @@
 """Making part of a table match what it should hold, in one commit: an append if rows are only new, else a MERGE."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import pyarrow as pa
-
+from retail_lake.lakehouse import small_commits
 from retail_lake.lakehouse.differences import differences, lacking, staged_differences
 from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.lock import require_lease
@@ -52,15 +51,7 @@ class Merger:
         if (kinds := changes.distinct("_change")) == {"insert"}:
             self._append(table, changes, columns)
         elif kinds:
-            assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
-            values = ", ".join(f"s.{column}" for column in map(quoted, columns))
-            clauses = {
-                "delete": "WHEN MATCHED AND s._change = 'delete' THEN DELETE",
-                "update": f"WHEN MATCHED THEN UPDATE SET {assignments}",
-                "insert": f"WHEN NOT MATCHED THEN INSERT ({', '.join(map(quoted, columns))}) VALUES ({values})",
-            }
-            bound = Ranges.covering(changes.batches("_position"))
-            self._merge(table, changes.rows, bound, [sql for kind, sql in clauses.items() if kind in kinds])
+            self._merge(table, changes, columns)
 
     def _changes(self, table: Table, wanted: DataFrame | Found, part: Part) -> Staged:
         """The table is first given any columns that it lacks. Serverless allows no schema change within a MERGE."""
@@ -77,23 +68,31 @@ class Merger:
         return self.scratch.stage(differences(rows, held, table))
 
     def _append(self, table: Table, changes: Staged, columns: list[str]) -> None:
-        if self.search.at_hand and changes.count <= MAX_ROWS_PER_FILE:
-            schema = pa.schema(self.search.at_hand.open(table.name).schema().to_arrow())
-            own = pa.schema([schema.field([*map(str.lower, schema.names)].index(name.lower())) for name in columns])
-            rows = pa.Table.from_batches(changes.record_batches(columns))
-            self.tables.append_small(table, rows.rename_columns(own.names).cast(own))
-        else:
-            types = {field.name.lower(): field.dataType for field in self.tables.read(table.name).schema}
-            as_held = [F.col(quoted(name)).cast(types[name.lower()]).alias(name) for name in columns]
-            self.tables.write(table, changes.rows.select(*as_held), "append")
+        if (near := self.search.at_hand) and changes.count <= MAX_ROWS_PER_FILE:
+            small_commits.append(near, table, changes, columns)
+            return
+        types = {field.name.lower(): field.dataType for field in self.tables.read(table.name).schema}
+        as_held = [F.col(quoted(name)).cast(types[name.lower()]).alias(name) for name in columns]
+        self.tables.write(table, changes.rows.select(*as_held), "append")
 
-    def _merge(self, table: Table, source: DataFrame, bound: Ranges, actions: Sequence[str]) -> None:
+    def _merge(self, table: Table, changes: Staged, columns: list[str]) -> None:
+        bound = Ranges.covering(changes.batches("_position"))
         conditions = [f"t.{quoted(column)} = s.{quoted(column)}" for column in table.key]
-        if table.ordered_by:
-            conditions.append(bound.sql(f"t.{table.ordered_by}"))
+        on = " AND ".join([*conditions, *[bound.sql(f"t.{column}") for column in [table.ordered_by] if column]])
+        if (near := self.search.at_hand) and small_commits.may_merge(near, table, changes, bound):
+            small_commits.merge(near, table, changes, columns, on)
+            return
+        assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
+        values = ", ".join(f"s.{column}" for column in map(quoted, columns))
+        clauses = {
+            "delete": "WHEN MATCHED AND s._change = 'delete' THEN DELETE",
+            "update": f"WHEN MATCHED THEN UPDATE SET {assignments}",
+            "insert": f"WHEN NOT MATCHED THEN INSERT ({', '.join(map(quoted, columns))}) VALUES ({values})",
+        }
+        kinds = changes.distinct("_change")
         self.tables.spark.sql(
-            f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {self.scratch.view(source)} AS s "
-            f"ON {' AND '.join(conditions)} {' '.join(actions)}"
+            f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {self.scratch.view(changes.rows)} AS s "
+            f"ON {on} {' '.join(sql for kind, sql in clauses.items() if kind in kinds)}"
         )
 
 

@@ -37,6 +37,11 @@ class Ranges:
         ]
         return f"({' OR '.join(tests)})" if tests else "false"
 
+    def meets(self, low: int | datetime, high: int | datetime) -> bool:
+        """Whether a file with these least and greatest values may have rows in the ranges."""
+        least, greatest = pa.array([low, high]).cast(pa.int64()).to_pylist()
+        return any(start <= greatest and least <= end for start, end in self.spans)
+
     def onward(self, column: str) -> str:
         """SQL for the least value and all above it."""
         return f"{column} >= {self._literal(self.spans[0][0])}" if self.spans else "false"

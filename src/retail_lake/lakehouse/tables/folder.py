@@ -40,6 +40,16 @@ def require_files(table: DeltaTable, files: Sequence[str]) -> None:
         raise VersionExpired(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
 
 
+def sizes_and_bounds(table: DeltaTable, column: str | None) -> list[tuple[int, Any, Any]]:
+    """Of each file. Its least and greatest value of the column are None where the log does not have them."""
+    files = table.get_add_actions(flatten=True)
+    sizes, names = files["size_bytes"].to_pylist(), (f"min.{column}", f"max.{column}")
+    bounds = [
+        files[name].to_pylist() if column and name in files.column_names else [None] * len(sizes) for name in names
+    ]
+    return [*zip(sizes, *bounds, strict=True)]
+
+
 class FolderTables(Tables):
     """Tables at `<folder>/<layer>/<table>`. Versions and small tables are reached without Spark."""
 
