@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from retail_lake import load_settings
+from retail_lake.lakehouse.engines.sizing import sized
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.stream import Loads, ingest
@@ -33,10 +34,8 @@ def commit(tables, engine, load, name):
     elif load == 1 and table.layer != "ops":
         tables.write(table, tables.spark.sql("SELECT 1L AS _load_id"), "overwrite")
     elif name in MERGED:
-        tables.spark.sql(
-            f"MERGE INTO {tables.sql_name(name)} AS t USING (SELECT {load}L AS _load_id) AS s "
-            "ON t._load_id = s._load_id - 1 WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"
-        )
+        merge = tables.open(name).merge(row, "t._load_id = s._load_id - 1", source_alias="s", target_alias="t")
+        merge.when_matched_update_all().when_not_matched_insert_all().execute()
     else:
         tables.append_small(table, row)
 
@@ -44,7 +43,8 @@ def commit(tables, engine, load, name):
 def run(lake, engine):
     tables, steps = open_lake(load_settings(lake=lake, engine=engine)).tables, Steps()
     load = len(tables.read_small("ops/runs")) + 1
-    with columns_for(steps.run("start", partial(tables.start, is_small=True))):
+    spark = steps.run("start", partial(tables.start, is_small=True))
+    with columns_for(spark), sized(spark, is_small=True):
         for wave in WAVES:
             steps.side_by_side({name: partial(commit, tables, engine, load, name) for name in wave})
     return steps.seconds

@@ -6,6 +6,7 @@ import pytest
 
 from retail_lake import load_settings, run
 from retail_lake.intake import limits
+from retail_lake.lakehouse.engines.sizing import sized
 from retail_lake.lakehouse.session import columns_for, get_session
 from tests.shop import Shop
 
@@ -28,7 +29,8 @@ def pytest_collection_modifyitems(items):
 def spark(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spark")
     session = get_session(is_small=True, log_file=folder / "spark.log")
-    yield session
+    with sized(session, is_small=True):
+        yield session
     session.stop()
 
 

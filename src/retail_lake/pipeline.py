@@ -26,6 +26,7 @@ from retail_lake.graph.own import own_tables, with_own_tables
 from retail_lake.intake import Intake
 from retail_lake.kpis.stored_views import keep_views
 from retail_lake.kpis.views import checked_own_views, refuse_views_names
+from retail_lake.lakehouse.engines.sizing import sized
 from retail_lake.lakehouse.errors import LakeError, is_failure
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Merger
@@ -108,7 +109,11 @@ def _run(
     if _is_due(work, journal.log, only):
         journal.begin(work, report)
         spark = steps.run("start", partial(lake.tables.start, work.is_small))
-        with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
+        with (
+            columns_for(spark),
+            sized(spark, is_small=work.is_small),
+            Scratch(lake.tables.files / "_scratch") as scratch,
+        ):
             merger = Merger(lake.tables, scratch)
             _build(lake, work, own, merger, steps, only)
             report.notes += describe(lake, work, own, steps) if has_gold else []

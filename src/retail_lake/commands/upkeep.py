@@ -21,6 +21,7 @@ from retail_lake.graph.building import build
 from retail_lake.graph.declared import our_tables
 from retail_lake.graph.own import own_tables, whole_graph, with_own_tables
 from retail_lake.kpis.stored_views import keep_views
+from retail_lake.lakehouse.engines.sizing import sized
 from retail_lake.lakehouse.errors import LakeError, SettingsError
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Comparer
@@ -96,7 +97,11 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
 def _differences(lake: Lake, everything: Work, own: Mapping[str, OwnTable], steps: Steps) -> list[str]:
     """A rebuild that compares where it would write."""
     spark = steps.run("start", lambda: lake.tables.start(everything.is_small))
-    with columns_for(spark), Scratch(lake.tables.files / "_scratch") as scratch:
+    with (
+        columns_for(spark),
+        sized(spark, is_small=everything.is_small),
+        Scratch(lake.tables.files / "_scratch") as scratch,
+    ):
         comparer = Comparer(lake.tables, scratch)
         build(lake, everything, own, comparer, steps, ("silver", "gold"))
     hints = [

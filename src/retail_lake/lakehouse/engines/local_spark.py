@@ -12,7 +12,7 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from retail_lake.lakehouse.engines import jvm, s3
+from retail_lake.lakehouse.engines import jvm, s3, sizing
 from retail_lake.lakehouse.engines.class_archive import ClassArchive
 from retail_lake.lakehouse.errors import LakeError
 
@@ -26,8 +26,10 @@ DELTA = {
 ANY_AGE = {
     "spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration": "false",
 }
-# Adaptive execution makes a job of each stage, and plans again after each.
-FOR_A_SMALL_RUN = {"spark.sql.adaptive.enabled": "false"}
+# The default one starts a process to resolve links for each file. Before Spark 4.2 this may have another name.
+CHECKPOINT_FILES = "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager"
+# Most objects die with their task, and a small young generation would keep them for the slow, full collections.
+HEAP = ["-Xms2g", "-Xmn1g"]
 
 # Left to itself, the optimising compiler takes a third of a large run's CPU time. This halves that: it passes over
 # the planner's code, which is only warm, and inlines less.
@@ -46,6 +48,8 @@ def tuning() -> dict[str, str]:
         # VACUUM would otherwise run 10,000 tasks for each table.
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": str(os.cpu_count() or 1),
         "spark.driver.memory": "3g",
+        # Each sort and join would otherwise take 64 MB at once.
+        "spark.buffer.pageSize": "2m",
         # The UI, and the text of each plan that is made for it.
         "spark.ui.enabled": "false",
         "spark.sql.ui.explainMode": "simple",
@@ -76,7 +80,7 @@ def tuning() -> dict[str, str]:
 def java_tuning(is_small: bool) -> list[str]:
     # The optimising compiler makes rows pass twice as fast, but a small run ends before it has paid for itself.
     compiler = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"] if is_small else THRIFTY_COMPILER
-    return ["-XX:+UseParallelGC", "-XX:MetaspaceSize=512m", "-Xms1g", "-XX:-UsePerfData", *compiler]
+    return ["-XX:+UseParallelGC", "-XX:MetaspaceSize=512m", "-XX:-UsePerfData", *compiler]
 
 
 def _catalog_in(metastore: Path) -> dict[str, str]:
@@ -103,8 +107,10 @@ def start(log_file: Path | None, metastore: Path | None, is_small: bool, needs_s
         "-Duser.language=en",
         "-Dderby.stream.error.field=java.lang.System.err",
         *java_tuning(is_small),
+        *HEAP,
         *archive.java_options(),
     ]
+    is_recent = tuple(map(int, pyspark.__version__.split(".")[:2])) >= (4, 2)
     settings = {
         "spark.master": "local[*]",
         "spark.app.name": "retail-lake",
@@ -116,14 +122,16 @@ def start(log_file: Path | None, metastore: Path | None, is_small: bool, needs_s
         **DELTA,
         **ANY_AGE,
         **tuning(),
-        **(FOR_A_SMALL_RUN if is_small else {}),
+        "spark.sql.adaptive.enabled": str(not is_small).lower(),
+        **({"spark.sql.streaming.checkpointFileManagerClass": CHECKPOINT_FILES} if is_recent and not needs_s3 else {}),
         **(_catalog_in(metastore) if metastore else {}),
     }
     if needs_s3:
         settings |= s3.spark_settings()
         del settings["spark.hadoop.fs.file.impl"]  # The connector buffers its uploads through Hadoop's usual one.
     conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
-    SparkContext(conf=conf, gateway=SparkContext._gateway or _launch(conf, log_file, archive))
+    gateway = SparkContext._gateway or _launch(conf, log_file, archive)
+    sizing.own_contexts.add(SparkContext(conf=conf, gateway=gateway))
     return SparkSession.builder.getOrCreate()
 
 

@@ -1,0 +1,79 @@
+"""A MERGE gives the same table whether `deltalake` or the engine makes it."""
+
+from contextlib import nullcontext
+from unittest.mock import patch
+
+import pytest
+
+from retail_lake import LakeError
+from retail_lake.lakehouse import small_commits
+from retail_lake.lakehouse.engines.sizing import sized
+from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.merge import Merger
+from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.storage import Folder
+from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.lakehouse.tables.folder import FolderTables
+
+THINGS = Table("gold/things", key=("Shop_Id", "n"), ordered_by="at")
+
+
+def things(spark, *rows):
+    """Of (n, note). The log rounds each time down to a millisecond, and so below its row's own."""
+    return spark.sql(f"SELECT * FROM VALUES {', '.join(map(repr, rows))} AS given(n, note)").selectExpr(
+        "'a' AS Shop_Id",
+        "n",
+        "timestamp_micros(1767225600000999L + n * 864000000000L) AS at",
+        "nullif(note, '') AS `Größe.it's`",
+        "IF(note = '', NULL, array(note, 'b')) AS `select`",
+        "IF(note = '', NULL, named_struct('Note', note, 'n', n)) AS `a-b`",
+        "CAST(length(note) / 3 AS DECIMAL(18,4)) AS amount",
+        "n % 2 AS odd",
+    )
+
+
+@pytest.fixture
+def merger(engine, tmp_path):
+    with Scratch(Folder(str(tmp_path / "_scratch"))) as scratch:
+        yield Merger(FolderTables(Folder(str(tmp_path)), lambda _: engine), scratch)
+
+
+def last_commit(merger):
+    commit = next(iter(merger.tables.open(THINGS.name).history(1)))
+    return commit["operation"], commit.get("engineInfo", "").startswith("delta-rs")
+
+
+@pytest.mark.parametrize(("is_small", "partition_by"), [(True, ()), (True, ("odd",)), (False, ())])
+def test_rows_are_added_changed_and_taken_away(engine, merger, is_small, partition_by):
+    table = Table(THINGS.name, THINGS.key, THINGS.ordered_by, partition_by=partition_by)
+    merger.match(table, things(engine, (1, "same"), (2, "gone"), (3, ""), (4, "emptied")).coalesce(1), None)
+    kept = (1, "same"), (3, "filled"), (4, ""), (5, "new")
+    with nullcontext() if is_small else patch.object(small_commits, "MOST_BYTES_READ", 0):
+        # The last row of a file alone, then a column more, and then all the kinds of change.
+        wanted = things(engine, (1, "same"), (2, "gone"), (3, ""), (4, "again"))
+        merger.match(table, wanted, lambda held: held)
+        assert sorted(merger.tables.read(table.name).collect()) == sorted(wanted.collect())
+        wanted = things(engine, *kept).selectExpr("*", "IF(n > 3, n, NULL) AS more")
+        merger.match(table, wanted, lambda held: held)
+    assert sorted(merger.tables.read(table.name).collect()) == sorted(wanted.collect())
+    assert last_commit(merger) == ("MERGE", is_small)
+
+
+def test_a_merge_that_misses_a_row_says_so_and_does_not_double_it(engine, merger):
+    merger.match(THINGS, things(engine, (1, "old")), None)
+    with (
+        patch.object(Ranges, "covering", return_value=Ranges(((0, 1),), is_time=True)),
+        pytest.raises(LakeError, match="A MERGE updated 0 rows of gold/things, and not 1"),
+    ):
+        merger.match(THINGS, things(engine, (1, "new")), lambda held: held)
+    assert merger.tables.read(THINGS.name).count() == 1
+
+
+def test_only_a_spark_of_our_own_is_fitted_to_a_run_and_only_while_it_lasts(spark):
+    key = "spark.sql.shuffle.partitions"
+    with sized(spark, is_small=True):  # Which puts back the suite's own.
+        spark.conf.set(key, "999")
+        with sized(spark, is_small=True):
+            assert int(spark.conf.get(key)) < 999
+        with patch("retail_lake.lakehouse.engines.sizing.own_contexts", set()), sized(spark, is_small=True):
+            assert spark.conf.get(key) == "999"
