@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from unittest.mock import patch
 
 import pytest
+from chispa import assert_df_equality
 
 from retail_lake import LakeError
 from retail_lake.lakehouse import small_commits
@@ -57,6 +58,33 @@ def test_rows_are_added_changed_and_taken_away(engine, merger, is_small, partiti
         merger.match(table, wanted, lambda held: held)
     assert sorted(merger.tables.read(table.name).collect()) == sorted(wanted.collect())
     assert last_commit(merger) == ("MERGE", is_small)
+
+
+# Each with values that a log's statistics round or cut short, or that are beyond a count of nanoseconds.
+KEYS = {
+    "time": "timestamp_micros(1767225600000990L + id)",
+    "distant": "timestamp_micros(id * 120000000000000000L - 60000000000000000L)",
+    "day": "date_add(DATE '9999-12-20', CAST(id AS INT))",
+    "text": "concat(repeat('ü😀', 40), CAST(id AS STRING))",
+    "decimal": "CAST('1234567890123456789012.000001' AS DECIMAL(28,6)) + CAST(id AS DECIMAL(1,0))",
+    "large": "9223372036854775800L + id",
+}
+
+
+@pytest.mark.parametrize(("key", "ordered_by"), [*[(key, None) for key in KEYS], ("distant", "k")])
+def test_a_row_is_found_by_a_key_of_any_type(engine, merger, key, ordered_by):
+    table, rows = Table(THINGS.name, ("k",), ordered_by), engine.range(3).coalesce(1)
+    merger.match(table, rows.selectExpr(f"{KEYS[key]} AS k", "id AS n"), None)
+    # The greatest by the engine's statistics, and then the least and the greatest by those of `deltalake`.
+    for values in ("IF(id = 2, 7L, id)", "IF(id = 1, 1L, 8L)"):
+        wanted = rows.selectExpr(f"{KEYS[key]} AS k", f"{values} AS n")
+        merger.match(table, wanted, lambda held: held)
+        assert last_commit(merger) == ("MERGE", True)
+    assert_df_equality(
+        *[one.selectExpr("CAST(k AS STRING)", "n") for one in (merger.tables.read(table.name), wanted)],
+        ignore_row_order=True,
+        ignore_nullable=True,
+    )
 
 
 def test_a_merge_that_misses_a_row_says_so_and_does_not_double_it(engine, merger):

@@ -27,6 +27,11 @@ def frame_of(rows: DataFrame | Found) -> DataFrame:
     return rows.rows if isinstance(rows, Found) else rows
 
 
+def _matching(table: Table, bound: Ranges, time_type: str = "TIMESTAMP") -> str:
+    same = [f"t.{quoted(column)} = s.{quoted(column)}" for column in table.key]
+    return " AND ".join([*same, bound.sql(f"t.{table.ordered_by}", time_type)] if table.ordered_by else same)
+
+
 @dataclass(frozen=True)
 class Merger:
     tables: Tables
@@ -77,10 +82,8 @@ class Merger:
 
     def _merge(self, table: Table, changes: Staged, columns: list[str]) -> None:
         bound = Ranges.covering(changes.batches("_position"))
-        conditions = [f"t.{quoted(column)} = s.{quoted(column)}" for column in table.key]
-        on = " AND ".join([*conditions, *[bound.sql(f"t.{column}") for column in [table.ordered_by] if column]])
         if (near := self.search.at_hand) and small_commits.may_merge(near, table, changes, bound):
-            small_commits.merge(near, table, changes, columns, on)
+            small_commits.merge(near, table, changes, columns, _matching(table, bound, small_commits.TIME_TYPE))
             return
         assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
         values = ", ".join(f"s.{column}" for column in map(quoted, columns))
@@ -92,7 +95,7 @@ class Merger:
         kinds = changes.distinct("_change")
         self.tables.spark.sql(
             f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {self.scratch.view(changes.rows)} AS s "
-            f"ON {on} {' '.join(sql for kind, sql in clauses.items() if kind in kinds)}"
+            f"ON {_matching(table, bound)} {' '.join(sql for kind, sql in clauses.items() if kind in kinds)}"
         )
 
 

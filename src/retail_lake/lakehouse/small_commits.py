@@ -18,6 +18,8 @@ from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, TARGET_BYTES
 
 # A MERGE here writes all that it rewrites as one file. The engine takes over above this, and splits such a file again.
 MOST_BYTES_READ = 4 * TARGET_BYTES
+# A plain TIMESTAMP counts nanoseconds here, and so ends in 2262.
+TIME_TYPE = "TIMESTAMP(6)"
 
 
 def _as_held(held: DeltaTable, changes: Staged, columns: list[str]) -> pa.Table:

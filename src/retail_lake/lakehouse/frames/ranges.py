@@ -31,9 +31,10 @@ class Ranges:
                 spans += zip(values[np.r_[0, breaks + 1]].tolist(), values[np.r_[breaks, -1]].tolist(), strict=True)
         return cls(_joined(spans, NEAR_MICROSECONDS if is_time else NEAR_NUMBERS), is_time)
 
-    def sql(self, column: str) -> str:
+    def sql(self, column: str, time_type: str = "TIMESTAMP") -> str:
         tests = [
-            f"({column} >= {self._literal(low)} AND {column} <= {self._literal(high)})" for low, high in self.spans
+            f"({column} >= {self._literal(low, time_type)} AND {column} <= {self._literal(high, time_type)})"
+            for low, high in self.spans
         ]
         return f"({' OR '.join(tests)})" if tests else "false"
 
@@ -46,8 +47,8 @@ class Ranges:
         """SQL for the least value and all above it."""
         return f"{column} >= {self._literal(self.spans[0][0])}" if self.spans else "false"
 
-    def _literal(self, value: int) -> str:
-        return f"TIMESTAMP '{datetime(1970, 1, 1) + timedelta(microseconds=value)}'" if self.is_time else str(value)
+    def _literal(self, value: int, time_type: str = "TIMESTAMP") -> str:
+        return f"{time_type} '{datetime(1970, 1, 1) + timedelta(microseconds=value)}'" if self.is_time else str(value)
 
 
 def _joined(spans: list[tuple[int, int]], near: int) -> tuple[tuple[int, int], ...]:
