@@ -60,6 +60,20 @@ def test_rows_are_added_changed_and_taken_away(engine, merger, is_small, partiti
     assert last_commit(merger) == ("MERGE", is_small)
 
 
+@pytest.mark.parametrize("rewriting", ["merge", "compaction"])
+def test_rewritten_and_appended_files_are_read_together(engine, merger, rewriting):
+    rows = [(1, "first"), (2, "second")]
+    merger.match(THINGS, things(engine, rows[0]), None)
+    if rewriting == "merge":
+        rows[0] = (1, "changed")
+    merger.match(THINGS, things(engine, *rows), lambda held: held)
+    if rewriting == "compaction":
+        assert merger.tables.open(THINGS.name).optimize.compact()["numFilesAdded"] == 1
+    merger.match(THINGS, wanted := things(engine, *rows, (3, "appended")), lambda held: held)
+    for found in (merger.tables.read(THINGS.name), merger.tables.differing(THINGS.name, 0)[1]):
+        assert sorted(found.collect()) == sorted(wanted.collect())
+
+
 # Each with values that a log's statistics round or cut short, or that are beyond a count of nanoseconds.
 KEYS = {
     "time": "timestamp_micros(1767225600000990L + id)",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +49,17 @@ def sizes_and_bounds(table: DeltaTable, column: str | None) -> list[tuple[int, A
         files[name].to_pylist() if column and name in files.column_names else [None] * len(sizes) for name in names
     ]
     return [*zip(sizes, *bounds, strict=True)]
+
+
+def _by_form(table: DeltaTable, files: list[str]) -> list[list[str]]:
+    """`deltalake` gives text another form when it rewrites a file. Within a list or struct, Sail cannot mix them."""
+    import pyarrow.parquet as pq
+
+    is_flat = all(field.type.type not in ("array", "struct", "map") for field in table.schema().fields)
+    alike: dict[object, list[str]] = {}
+    for file in files:
+        alike.setdefault(is_flat or tuple(pq.read_schema(file).types), []).append(file)
+    return [*alike.values()]
 
 
 class FolderTables(Tables):
@@ -114,8 +126,11 @@ class FolderTables(Tables):
         # Without the fields' metadata, some of which Sail writes and cannot read.
         fields = StructType.fromJson(json.loads(table.schema().to_json()))
         schema = StructType([StructField(field.name, field.dataType) for field in fields])
-        paths = [for_engine(self.spark, file) for file in files]
-        return self.spark.read.schema(schema).parquet(*paths) if paths else no_rows(self.spark, schema)
+        parts = [
+            self.spark.read.schema(schema).parquet(*[for_engine(self.spark, file) for file in alike])
+            for alike in _by_form(table, files)
+        ]
+        return reduce(lambda one, other: one.union(other), parts) if files else no_rows(self.spark, schema)
 
     def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         from deltalake import DeltaTable, Schema
