@@ -56,7 +56,7 @@ class Merger:
         if (kinds := changes.distinct("_change")) == {"insert"}:
             self._append(table, changes, columns)
         elif kinds:
-            self._merge(table, changes, columns)
+            self._merge(table, changes, columns, kinds)
 
     def _changes(self, table: Table, wanted: DataFrame | Found, part: Part) -> Staged:
         """The table is first given any columns that it lacks. Serverless allows no schema change within a MERGE."""
@@ -80,7 +80,7 @@ class Merger:
         as_held = [F.col(quoted(name)).cast(types[name.lower()]).alias(name) for name in columns]
         self.tables.write(table, changes.rows.select(*as_held), "append")
 
-    def _merge(self, table: Table, changes: Staged, columns: list[str]) -> None:
+    def _merge(self, table: Table, changes: Staged, columns: list[str], kinds: set[object]) -> None:
         bound = Ranges.covering(changes.batches("_position"))
         if (near := self.search.at_hand) and small_commits.may_merge(near, table, changes, bound):
             small_commits.merge(near, table, changes, columns, _matching(table, bound, small_commits.TIME_TYPE))
@@ -92,7 +92,6 @@ class Merger:
             "update": f"WHEN MATCHED THEN UPDATE SET {assignments}",
             "insert": f"WHEN NOT MATCHED THEN INSERT ({', '.join(map(quoted, columns))}) VALUES ({values})",
         }
-        kinds = changes.distinct("_change")
         self.tables.spark.sql(
             f"MERGE INTO {self.tables.sql_name(table.name)} AS t USING {self.scratch.view(changes.rows)} AS s "
             f"ON {_matching(table, bound)} {' '.join(sql for kind, sql in clauses.items() if kind in kinds)}"

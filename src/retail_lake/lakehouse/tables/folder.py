@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.engines import local_sail
 from retail_lake.lakehouse.errors import VersionExpired
+from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import is_remote
@@ -130,7 +130,7 @@ class FolderTables(Tables):
             self.spark.read.schema(schema).parquet(*[for_engine(self.spark, file) for file in alike])
             for alike in _by_form(table, files)
         ]
-        return reduce(lambda one, other: one.union(other), parts) if files else no_rows(self.spark, schema)
+        return union(parts) if files else no_rows(self.spark, schema)
 
     def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         from deltalake import DeltaTable, Schema
