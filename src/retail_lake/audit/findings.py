@@ -9,6 +9,7 @@ from retail_lake.audit import replacements, row_checks
 from retail_lake.audit.counts import Ask, FeedCounts, asking
 from retail_lake.config import Feed
 from retail_lake.graph.declared import have_costs
+from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
@@ -33,7 +34,7 @@ def _names(feeds: list[Feed]) -> str:
     return ", ".join(f"'{feed.name}'" for feed in feeds)
 
 
-def _changed_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterator[str]:
+def _changed_days(ask: Ask, feeds: list[Feed]) -> Iterator[str]:
     """Of feeds that were given no zone."""
     timed = [table for table in silver_tables(feeds) if table.times]
     if not (
@@ -46,7 +47,7 @@ def _changed_days(ask: Ask, feeds: list[Feed], above_load: int) -> Iterator[str]
         return
     counts = [
         f"SELECT feed, count(*) AS moved FROM {table.bare_name} "
-        f"WHERE _changed_day AND load_id > {above_load:d} AND feed IN ({_names(feeds)}) GROUP BY feed"
+        f"WHERE _changed_day AND feed IN ({_names(feeds)}) GROUP BY feed"
         for table in timed
     ]
     for row in ask(" UNION ALL ".join(counts) + " ORDER BY feed"):
@@ -149,7 +150,7 @@ def findings(
     found = Findings()
     feeds = [feed for feed in lake.settings.feeds.values() if feed.name in judged]
     with_rows = [feed for feed in feeds if judged[feed.name].landed]
-    above_load = 0 if work.is_everything else work.published_load
+    new = Ranges.above(0 if work.is_everything else work.published_load)
     past = {name: at for name, at in work.published_versions.items() if has_past and name not in work.hidden}
     sales = next(((Stored(name, past[name]), Stored(name, versions[name])) for name in SALES if name in past), None)
     if work.is_upgrade and sales:
@@ -160,12 +161,13 @@ def findings(
         found.alarms.append("This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that.")
     moved = replacements.newly_moved(search, versions[DUPLICATES], None if work.is_upgrade else past.get(DUPLICATES))
     ask = asking(search, {name: Stored(name, version) for name, version in versions.items()})
+    of_new_rows = asking(search, {name: Stored(name, at).within("load_id", new) for name, at in versions.items()})
     for feed in feeds:
         notes, alarms = replacements.findings(moved, feed, judged[feed.name])
         found.notes += notes
         found.alarms += alarms
-    found.notes += _changed_days(ask, with_rows, above_load)
-    found.notes += row_checks.warnings(ask, with_rows, above_load)
+    found.notes += _changed_days(of_new_rows, with_rows)
+    found.notes += row_checks.warnings(of_new_rows, with_rows)
     if have_costs(with_rows, work.ledger):
         found.notes += _uncosted(ask, lake.settings.currency)
     found.alarms += _dates_that_are_no_days(ask, with_rows)

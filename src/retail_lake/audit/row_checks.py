@@ -23,12 +23,12 @@ def require_sound_checks(feeds: Iterable[Feed]) -> None:
             raise SettingsError(f"feeds.{feed.name}.checks.{error}") from None
 
 
-def warnings(ask: Ask, feeds: Iterable[Feed], above_load: int) -> Iterator[str]:
+def warnings(ask: Ask, feeds: Iterable[Feed]) -> Iterator[str]:
     for feed in (feed for feed in feeds if any(check.action == "warn" for check in feed.checks.values())):
         table, counts = table_for(feed).bare_name, Counter[str]()
         for row in ask(
             f'SELECT {WARNINGS}, count(*) AS lines FROM "{table}" '
-            f"WHERE feed = '{feed.name}' AND load_id > {above_load:d} AND {WARNINGS} IS NOT NULL GROUP BY 1"
+            f"WHERE feed = '{feed.name}' AND {WARNINGS} IS NOT NULL GROUP BY 1"
         ):
             counts.update(dict.fromkeys(row[WARNINGS].split(","), row["lines"]))
         marked = f"They count, and `{table}.{WARNINGS}` marks them."

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from retail_lake.config import Feed
 from retail_lake.intake.inbox.parquet import load_of
+from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.search import Stored
 from retail_lake.lakehouse.spark import DataFrame, F, from_arrow_schema
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.stream import Loads, ingest, rows_held
@@ -34,6 +36,15 @@ def table(feed: str, columns: Iterable[str] = ()) -> Table:
         grain="One row per record that landed for this feed, each value as the text that was written.",
         columns=dict.fromkeys(columns, Text("As written in the file.")) | LINEAGE,
     )
+
+
+def stored(feed: str) -> Stored:
+    return Stored(table(feed).name)
+
+
+def unpublished(feed: str, work: Work) -> Stored:
+    """The rows that have landed since the last published run."""
+    return stored(feed).within("_load_id", Ranges.above(work.published_load))
 
 
 def rows(lake: Lake, work: Work, feed: Feed) -> DataFrame:

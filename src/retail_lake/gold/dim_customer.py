@@ -9,6 +9,7 @@ from retail_lake.lakehouse.frames.scd2 import scd2, with_version_in_force
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.scratch import Found, Staged
+from retail_lake.lakehouse.search import Stored
 from retail_lake.lakehouse.spark import DataFrame, F, Window
 from retail_lake.lakehouse.tables.declaration import Flag, Personal, Text, Timestamp
 from retail_lake.silver.entries import FOR_EVER
@@ -29,8 +30,8 @@ def _people(build: Build) -> Staged | None:
     return build.touched.get(_PEOPLE) or build.touched.get("sales")
 
 
-def _onward(people: Staged) -> str:
-    return Ranges.covering(people.batches("sold_at")).onward("sold_at")
+def _since_the_first(people: Staged, rows: Stored) -> Stored:
+    return rows.within("sold_at", Ranges.covering(people.batches("sold_at")).onward())
 
 
 def versions_since(build: Build) -> Found:
@@ -76,10 +77,10 @@ def _touched(build: Build) -> Groups:
     held = versions_since(build)
     sales = build.search.find(
         f"""SELECT customer_source, customer_id, sold_at, country, city
-        FROM sales JOIN {_SINCE} ON person_key = _person WHERE sold_at >= _since AND {_onward(build.touched["sales"])}
+        FROM sales JOIN {_SINCE} ON person_key = _person WHERE sold_at >= _since
         UNION ALL SELECT source, customer_id, valid_from, country, city
         FROM held JOIN {_SINCE} ON person_key = _person WHERE valid_from < _since""",
-        sales=build.stored("sales"),
+        sales=_since_the_first(build.touched["sales"], build.stored("sales")),
         held=held,
         touched=build.touched["sales"],
     )
@@ -172,14 +173,13 @@ def with_stale_keys(build: Build, name: str, groups: Groups, held: Found) -> Gro
     """A late sale can move the start of a version, and so the key of facts outside the touched groups."""
     if not (people := _people(build)):
         return groups
-    search, facts, customers, [key] = build.search, build.stored(name), versions_since(build), build.graph[name].key
+    search, customers, [key] = build.search, versions_since(build), build.graph[name].key
     stale = search.stage(
         f"""SELECT f.{key} AS _stale, sold_at FROM facts AS f JOIN {_SINCE} ON f.person_key = _person
         LEFT JOIN customers AS c ON f.customer_key = c.customer_key
         LEFT JOIN (SELECT {key} AS _touched FROM held) AS h ON f.{key} = _touched
-        WHERE sold_at >= _since AND {_onward(people)} AND _touched IS NULL
-            AND (c.customer_key IS NULL OR sold_at >= c.valid_to)""",
-        facts=facts,
+        WHERE sold_at >= _since AND _touched IS NULL AND (c.customer_key IS NULL OR sold_at >= c.valid_to)""",
+        facts=_since_the_first(people, build.stored(name)),
         customers=customers,
         held=held,
         touched=people,

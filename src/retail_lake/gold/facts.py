@@ -24,9 +24,8 @@ def rows_of(build: Build, name: str, groups: Staged | None, group_id: str, at: s
         return no_rows_of(build, name)
     ids = "SELECT DISTINCT feed AS _feed, group_id AS _id FROM touched"
     return build.search.find(
-        f"SELECT held.* FROM held JOIN ({ids}) AS ids ON feed = _feed AND {group_id} = _id "
-        f"WHERE {Ranges.covering(groups.batches(at)).sql(at)}",
-        held=build.stored(name),
+        f"SELECT held.* FROM held JOIN ({ids}) AS ids ON feed = _feed AND {group_id} = _id",
+        held=build.stored(name).within(at, Ranges.covering(groups.batches(at))),
         touched=groups,
     )
 
@@ -37,9 +36,9 @@ def with_amended(build: Build, name: str, groups: Groups, stale: Staged, amend: 
         return groups
     assert isinstance(groups.held, Found), "the groups' own rows are found first"
     search, [key] = build.search, build.graph[name].key
-    nearby = Ranges.covering(stale.batches("sold_at")).sql("sold_at")
-    sql = f"SELECT facts.* FROM facts JOIN (SELECT _stale FROM stale) AS keys ON {key} = _stale WHERE {nearby}"
-    rows = search.stage(sql, facts=build.stored(name), stale=stale)
+    nearby = build.stored(name).within("sold_at", Ranges.covering(stale.batches("sold_at")))
+    sql = f"SELECT facts.* FROM facts JOIN (SELECT _stale FROM stale) AS keys ON {key} = _stale"
+    rows = search.stage(sql, facts=nearby, stale=stale)
     both = search.find("SELECT * FROM held UNION ALL SELECT * FROM stale", held=groups.held, stale=rows)
     amended = amend(rows.rows)
     return replace(

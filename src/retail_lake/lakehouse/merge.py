@@ -6,7 +6,7 @@ from functools import cached_property
 
 from retail_lake.lakehouse import small_commits
 from retail_lake.lakehouse.differences import differences, lacking, staged_differences
-from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.scratch import Found, Scratch, Staged
 from retail_lake.lakehouse.search import Search
@@ -83,7 +83,7 @@ class Merger:
     def _merge(self, table: Table, changes: Staged, columns: list[str], kinds: set[object]) -> None:
         bound = Ranges.covering(changes.batches("_position"))
         if (near := self.search.at_hand) and small_commits.may_merge(near, table, changes, bound):
-            small_commits.merge(near, table, changes, columns, _matching(table, bound, small_commits.TIME_TYPE))
+            small_commits.merge(near, table, changes, columns, _matching(table, bound, DELTALAKES_TIME))
             return
         assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
         values = ", ".join(f"s.{column}" for column in map(quoted, columns))

@@ -4,7 +4,7 @@ Where the engine and the tables are both on this machine, DuckDB stages the answ
 only that. Anywhere else the query becomes a part of the engine's plan, so that no history passes through the driver.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import duckdb
 from deltalake import DeltaTable
 
+from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.readers.duckdb_reader import connect, from_files, identifier, in_one_line, rows_in, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
@@ -27,6 +28,15 @@ class Stored:
     version: int | None = None
     # A version whose files may be passed over, since its rows are of no interest.
     sparing: int | None = None
+    # A column, and the ranges of it to which the rows are kept.
+    bounds: tuple[str, Ranges] | None = None
+
+    def within(self, column: str, ranges: Ranges) -> "Stored":
+        """Only these rows. A file that the log shows to have none of them is not opened."""
+        return replace(self, bounds=(column, ranges))
+
+    def where(self, time_type: str = "TIMESTAMP") -> str:
+        return self.bounds[1].sql(self.bounds[0], time_type) if self.bounds else "true"
 
 
 Relation = Stored | Found
@@ -37,6 +47,8 @@ class Search:
     tables: Tables
     scratch: Scratch
     _open: dict[tuple[str, int | None], tuple[DeltaTable, list[str]]] = field(default_factory=dict)
+    # By the whole query. It names its files, which never change.
+    _found: dict[str, Staged] = field(default_factory=dict)
 
     @cached_property
     def at_hand(self) -> FolderTables | None:
@@ -44,7 +56,7 @@ class Search:
 
     @cached_property
     def _database(self) -> duckdb.DuckDBPyConnection:
-        return connect()
+        return connect().execute("SET GLOBAL parquet_metadata_cache = true")
 
     def shared(self, rows: DataFrame) -> Found:
         """The engine's rows, as a query can name them."""
@@ -54,9 +66,11 @@ class Search:
         """The query calls each of `relations` by its keyword, and has no WITH of its own."""
         if not self.at_hand:
             return Planned(self._by_engine(sql, relations))
-        (folder := self.scratch.new_folder()).create()
-        self._in_process(f"COPY ({self._named(self.at_hand, relations)} {sql}) TO {text(folder.path('0.parquet'))}")
-        return Staged(self.tables.spark, folder)
+        if (query := f"{self._named(self.at_hand, relations)} {sql}") not in self._found:
+            (folder := self.scratch.new_folder()).create()
+            self._in_process(f"COPY ({query}) TO {text(folder.path('0.parquet'))}")
+            self._found[query] = Staged(self.tables.spark, folder)
+        return self._found[query]
 
     def stage(self, sql: str, /, **relations: Relation) -> Staged:
         return self.scratch.stage(self.find(sql, **relations))
@@ -71,8 +85,9 @@ class Search:
         from retail_lake.lakehouse.readers.spark_reader import for_spark, naming_expiry
 
         def select(rows: Relation) -> str:
-            frame = self.tables.read(rows.name, rows.version) if isinstance(rows, Stored) else rows.rows
-            return f"SELECT * FROM {self.scratch.view(frame)}"
+            if not isinstance(rows, Stored):
+                return f"SELECT * FROM {self.scratch.view(rows.rows)}"
+            return f"SELECT * FROM {self.scratch.view(self.tables.read(rows.name, rows.version))} WHERE {rows.where()}"
 
         with naming_expiry():
             return self.tables.spark.sql(for_spark(sql, {name: select(rows) for name, rows in relations.items()}))
@@ -82,10 +97,12 @@ class Search:
             if not isinstance(rows, Stored):
                 return from_files(self.scratch.stage(rows).paths)
             table, files = self._opened(tables, rows.name, rows.version)
+            if rows.bounds:
+                files = tables.data_files(rows.name, table, rows.where(DELTALAKES_TIME))
             if rows.sparing is not None:
                 files = sorted({*files} - {*self._opened(tables, rows.name, rows.sparing)[1]})
             require_files(table, files)
-            return rows_in(table, files)
+            return f"FROM ({rows_in(table, files)}) WHERE {rows.where()}"
 
         return "WITH " + ", ".join(
             f"{identifier(name)} AS NOT MATERIALIZED ({select(rows)})" for name, rows in relations.items()

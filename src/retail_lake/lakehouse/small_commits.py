@@ -4,22 +4,21 @@ It takes a tenth of a second, where the engine takes seconds to plan the same co
 """
 
 from collections import Counter
+from pathlib import Path
 
 import pyarrow as pa
 from deltalake import DeltaTable
 
 from retail_lake.lakehouse.errors import LakeError
-from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.folder import FolderTables, sizes_and_bounds
+from retail_lake.lakehouse.tables.folder import FolderTables, require_files
 from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, TARGET_BYTES
 
 # A MERGE here writes all that it rewrites as one file. The engine takes over above this, and splits such a file again.
 MOST_BYTES_READ = 4 * TARGET_BYTES
-# A plain TIMESTAMP counts nanoseconds here, and so ends in 2262.
-TIME_TYPE = "TIMESTAMP(6)"
 
 
 def _as_held(held: DeltaTable, changes: Staged, columns: list[str]) -> pa.Table:
@@ -36,8 +35,11 @@ def append(tables: FolderTables, table: Table, changes: Staged, columns: list[st
 def may_merge(tables: FolderTables, table: Table, changes: Staged, bound: Ranges) -> bool:
     """A table that has been given one of Delta's later features is left to the engine."""
     held = tables.open(table.name)
-    files = sizes_and_bounds(held, table.ordered_by)
-    read = sum(size for size, low, high in files if low is None or high is None or bound.meets(low, high))
+    files = tables.data_files(
+        table.name, held, bound.sql(table.ordered_by, DELTALAKES_TIME) if table.ordered_by else None
+    )
+    require_files(held, files)
+    read = sum(Path(file).stat().st_size for file in files)
     return changes.count <= MAX_ROWS_PER_FILE and read <= MOST_BYTES_READ and held.protocol().min_writer_version <= 2
 
 

@@ -9,11 +9,10 @@ import pyarrow as pa
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.paths import for_engine
-from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.session import Engine
 from retail_lake.lakehouse.spark import F, from_arrow_schema
 from retail_lake.lakehouse.storage import Folder
-from retail_lake.lakehouse.tables.declaration import Table, dotted
+from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.store import Tables
 
 log = logging.getLogger(__name__)
@@ -62,13 +61,8 @@ def ingest(tables: Tables, table: Table, loads: Loads, engine: Engine = "spark")
 
 
 def rows_held(tables: Tables, name: str, loads: Loads) -> dict[int, int]:
-    version = tables.version(name)
-    if version is None:
-        return {}
-    counts = reader_for(tables, {name: version}).rows(
-        f"SELECT _load_id, count(*) AS held FROM {dotted(name)} WHERE _load_id >= {min(loads.rows)} GROUP BY _load_id"
-    )
-    return {row["_load_id"]: row["held"] for row in counts}
+    counts = f"SELECT _load_id, count(*) AS held FROM {{table}} WHERE _load_id >= {min(loads.rows):d} GROUP BY _load_id"
+    return {row["_load_id"]: row["held"] for row in tables.query_small(name, counts)}
 
 
 def _stream(tables: Tables, table: Table, loads: Loads, held: Mapping[int, int], checkpoint: Folder) -> None:

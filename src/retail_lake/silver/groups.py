@@ -3,7 +3,7 @@
 Only the rows that start it have their ids read. The published tables say which earlier rows are in those groups.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from retail_lake.bronze import tables as bronze
@@ -21,31 +21,35 @@ from retail_lake.silver.records import SilverTable
 from retail_lake.silver.revisits import revisits
 from retail_lake.state.work import Work
 
+# SQL, and what its names stand for.
+Query = tuple[str, dict[str, Relation]]
+
 
 def present_columns(work: Work, feed: Feed) -> list[str]:
     return work.ledger.present_columns.get(feed.name) or [*feed.source.columns][:1]
 
 
-def _numbered(feed: Feed, numbers: Staged) -> str:
-    """A query for the rows of `landed` that `numbers` lists. It reads only the files that can hold one."""
+def _numbered(feed: Feed, numbers: Staged) -> Query:
+    """For the bronze rows that `numbers` lists."""
     own = f"SELECT DISTINCT _row AS _number FROM numbers WHERE feed = '{feed.name}'"
-    nearby = Ranges.covering(numbers.batches("_row", feed=feed.name)).sql("_row")
-    return f"SELECT landed.* FROM landed JOIN ({own}) AS own ON _row = _number WHERE {nearby}"
+    nearby = bronze.stored(feed.name).within("_row", Ranges.covering(numbers.batches("_row", feed=feed.name)))
+    return f"SELECT nearby.* FROM nearby JOIN ({own}) AS own ON _row = _number", {"nearby": nearby, "numbers": numbers}
 
 
-def _bronze_rows(search: Search, work: Work, feed: Feed, sql: str, numbers: Staged | None) -> DataFrame:
-    relations: dict[str, Relation] = {"landed": Stored(bronze.table(feed.name).name)}
-    relations |= {"numbers": numbers} if numbers else {}
-    return bronze.as_read(search.find(sql, **relations).rows, work, feed)
+def _bronze_rows(search: Search, work: Work, feed: Feed, *queries: Query) -> DataFrame:
+    relations = {name: rows for _, named in queries for name, rows in named.items()}
+    return bronze.as_read(search.find(" UNION ALL ".join(sql for sql, _ in queries), **relations).rows, work, feed)
 
 
-def _starting_rows(work: Work, feed: Feed, again: Staged | None) -> list[str]:
-    """Queries for the rows that are new, withdrawn or to be judged again."""
-    retired, cut = work.retired(feed.name, only_new=True), work.retired_rows(feed.name, only_new=True)
-    tests = [f"_load_id > {work.published_load:d}"] * bool(work.new_rows(feed.name))
-    tests += [f"{name} IN ({', '.join(map(str, ids))})" for name, ids in (("_delivery", retired), ("_row", cut)) if ids]
-    queries = [f"SELECT * FROM landed WHERE {' OR '.join(tests)}"] * bool(tests)
-    return [*queries, _numbered(feed, again)] if again and feed.name in again.distinct("feed") else queries
+def _starting_rows(work: Work, feed: Feed, again: Staged | None) -> Iterator[Query]:
+    """For the rows that are new, withdrawn or to be judged again. A row may be in more than one."""
+    if work.new_rows(feed.name):
+        yield "SELECT * FROM fresh", {"fresh": bronze.unpublished(feed.name, work)}
+    retired = {"_delivery": work.retired(feed.name, only_new=True), "_row": work.retired_rows(feed.name, only_new=True)}
+    if tests := [f"{name} IN ({', '.join(map(str, ids))})" for name, ids in retired.items() if ids]:
+        yield f"SELECT * FROM landed WHERE {' OR '.join(tests)}", {"landed": bronze.stored(feed.name)}
+    if again and feed.name in again.distinct("feed"):
+        yield _numbered(feed, again)
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,8 @@ class TouchedGroups:
         for table in silver_tables(feeds):
             own = [*filter(table.is_of, feeds)]
             for feed in own:
-                if not needs_parsing_for_its_groups(table, feed) and (queries := _starting_rows(work, feed, again)):
-                    rows = _bronze_rows(search, work, feed, " UNION ALL ".join(queries), again)
+                if not needs_parsing_for_its_groups(table, feed) and (queries := [*_starting_rows(work, feed, again)]):
+                    rows = _bronze_rows(search, work, feed, *queries)
                     starts[feed.name] = groups_of(rows, feed, present_columns(work, feed), extras_of(own, work.ledger))
         staged = search.scratch.stage(union(starts.values())) if starts else None
         return cls(search, work, frozenset(starts), staged, again)
@@ -81,8 +85,8 @@ class TouchedGroups:
         unread = [feed for feed in feeds if needs_parsing_for_its_groups(table, feed)]
         again, frames = self._together("feed, _row", self.again, restated) if unread else None, []
         for feed in unread:
-            if queries := _starting_rows(self.work, feed, again):
-                rows = _bronze_rows(self.search, self.work, feed, " UNION ALL ".join(queries), again)
+            if queries := [*_starting_rows(self.work, feed, again)]:
+                rows = _bronze_rows(self.search, self.work, feed, *queries)
                 frames.append(parse(rows, feed).selectExpr("feed", "source_row AS _row", "_group"))
         if not (frames or restated):
             return self
@@ -112,4 +116,4 @@ class TouchedGroups:
         published = {f"held{place}": Stored(held, versions[held]) for place, held in enumerate(outcomes)}
         sql = " UNION ALL ".join([f"SELECT feed, _row {of_these}", *earlier])
         numbers = self.search.stage(sql, starts=self.starts, **published)
-        return {f.name: _bronze_rows(self.search, self.work, f, _numbered(f, numbers), numbers) for f in feeds}
+        return {f.name: _bronze_rows(self.search, self.work, f, _numbered(f, numbers)) for f in feeds}

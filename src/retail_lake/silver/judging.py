@@ -79,9 +79,8 @@ class Judge:
         rows = " UNION ALL ".join(f"SELECT feed AS _feed, source_row AS _row FROM {name}" for name in parsed)
         nearby = Ranges.covering(batch for staged in parsed.values() for batch in staged.batches("source_row"))
         return self.build.search.find(
-            f"SELECT held.* FROM held JOIN ({rows}) AS judged ON feed = _feed AND source_row = _row "
-            f"WHERE {nearby.sql('source_row')}",
-            held=self.build.stored(table.bare_name),
+            f"SELECT held.* FROM held JOIN ({rows}) AS judged ON feed = _feed AND source_row = _row",
+            held=self.build.stored(table.bare_name).within("source_row", nearby),
             **parsed,
         )
 

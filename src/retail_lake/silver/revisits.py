@@ -39,9 +39,9 @@ def revisits(search: Search, work: Work) -> Staged | None:
     selects = [f"FROM _{bare_name(name)} WHERE {' OR '.join(tests)}" for name, tests in conditions.items()]
     relations = {f"_{bare_name(name)}": Stored(name, work.published_versions[name]) for name in (*conditions, REJECTS)}
     for feed in sorted(work.feeds_delivered_again):
-        landed = bronze.table(feed)
-        relations[landed.bare_name] = Stored(landed.name)
-        lines = f"SELECT DISTINCT _file, _line FROM {landed.bare_name} WHERE _load_id > {work.published_load:d}"
+        landed = bronze.table(feed).bare_name
+        relations[landed] = bronze.unpublished(feed, work)
+        lines = f"SELECT DISTINCT _file, _line FROM {landed}"
         selects.append(
             f"FROM _rejects JOIN ({lines}) AS new ON file = _file AND line = _line "
             f"WHERE feed = '{feed}' AND ({MAY_BE_MENDED})"

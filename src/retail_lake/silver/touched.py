@@ -14,7 +14,7 @@ from retail_lake.config import Feed
 from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.scratch import Staged
-from retail_lake.lakehouse.search import Search, Stored
+from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.spark import DataFrame, F
 from retail_lake.silver.extras import extras_of
 from retail_lake.silver.groups import TouchedGroups, present_columns
@@ -105,7 +105,7 @@ class Finder:
             later = self.search.find(
                 f"""SELECT landed.* FROM landed JOIN ({lines}) AS lost ON _file = _in AND _line = _on
                 WHERE _delivery > {first:d} AND (_delivery != _first OR _delivery != _last)""",
-                landed=Stored(bronze.table(feed.name).name),
+                landed=bronze.stored(feed.name),
                 parsed=staged,
             )
             if later.may_have_rows:

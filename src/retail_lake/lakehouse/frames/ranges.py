@@ -11,12 +11,19 @@ MAX_RANGES = 16
 # Values this close share a range.
 NEAR_NUMBERS = 10_000
 NEAR_MICROSECONDS = 86_400_000_000
+# In `deltalake` a plain TIMESTAMP counts nanoseconds, and so ends in 2262.
+DELTALAKES_TIME = "TIMESTAMP(6)"
 
 
 @dataclass(frozen=True)
 class Ranges:
-    spans: tuple[tuple[int, int], ...]
+    # Each has its least and its greatest value. The greatest is None if the span has no end.
+    spans: tuple[tuple[int, int | None], ...]
     is_time: bool = False
+
+    @classmethod
+    def above(cls, number: int) -> "Ranges":
+        return cls(((number + 1, None),))
 
     @classmethod
     def covering(cls, batches: Iterable[pa.Array]) -> "Ranges":
@@ -32,22 +39,18 @@ class Ranges:
         return cls(_joined(spans, NEAR_MICROSECONDS if is_time else NEAR_NUMBERS), is_time)
 
     def sql(self, column: str, time_type: str = "TIMESTAMP") -> str:
-        tests = [
-            f"({column} >= {self._literal(low, time_type)} AND {column} <= {self._literal(high, time_type)})"
-            for low, high in self.spans
-        ]
+        def test(low: int, high: int | None) -> str:
+            end = "" if high is None else f" AND {column} <= {self._literal(high, time_type)}"
+            return f"({column} >= {self._literal(low, time_type)}{end})"
+
+        tests = [test(*span) for span in self.spans]
         return f"({' OR '.join(tests)})" if tests else "false"
 
-    def meets(self, low: int | datetime, high: int | datetime) -> bool:
-        """Whether a file with these least and greatest values may have rows in the ranges."""
-        least, greatest = pa.array([low, high]).cast(pa.int64()).to_pylist()
-        return any(start <= greatest and least <= end for start, end in self.spans)
+    def onward(self) -> "Ranges":
+        """The least value and all above it."""
+        return Ranges(tuple((low, None) for low, _ in self.spans[:1]), self.is_time)
 
-    def onward(self, column: str) -> str:
-        """SQL for the least value and all above it."""
-        return f"{column} >= {self._literal(self.spans[0][0])}" if self.spans else "false"
-
-    def _literal(self, value: int, time_type: str = "TIMESTAMP") -> str:
+    def _literal(self, value: int, time_type: str) -> str:
         return f"{time_type} '{datetime(1970, 1, 1) + timedelta(microseconds=value)}'" if self.is_time else str(value)
 
 

@@ -83,10 +83,10 @@ class FolderTables(Tables):
         uri, options = for_deltalake(self.uri(name))
         return DeltaTable(uri, version=version, storage_options=options)
 
-    def data_files(self, name: str, table: DeltaTable) -> list[str]:
-        """The paths of the files of a local table, as `open` gave it."""
-        uri, options = for_deltalake(self.uri(name))
-        return [self.uri(name) + file.removeprefix(uri) for file in table.file_uris()] if options else table.file_uris()
+    def data_files(self, name: str, table: DeltaTable, where: str | None = None) -> list[str]:
+        """The paths of the files of a local table, as `open` gave it, but for those that can have no row `where`."""
+        (uri, options), files = for_deltalake(self.uri(name)), table.file_uris(file_pruning_predicate=where)
+        return [self.uri(name) + file.removeprefix(uri) for file in files] if options else files
 
     def _for_engine(self, name: str) -> str:
         return for_engine(self.spark, self.uri(name))
@@ -155,13 +155,12 @@ class FolderTables(Tables):
 
         self.open(name).alter.add_columns([Field.from_json(field.json()) for field in fields])
 
-    def read_small(self, name: str, where: str = "true") -> list[dict[str, Any]]:
+    def query_small(self, name: str, sql: str) -> list[dict[str, Any]]:
         if self.version(name) is None:
             return []
         from deltalake import QueryBuilder
 
-        query = f"SELECT * FROM small WHERE {where}".replace("{table}", "small")
-        rows = QueryBuilder().register("small", self.open(name)).execute(query).read_all()
+        rows = QueryBuilder().register("small", self.open(name)).execute(sql.replace("{table}", "small")).read_all()
         columns = [rows[column].to_pylist() for column in rows.column_names]
         return [dict(zip(rows.column_names, values, strict=True)) for values in zip(*columns, strict=True)]
 

@@ -147,7 +147,11 @@ class Tables(ABC):
 
     def read_small(self, name: str, where: str = "true") -> list[dict[str, Any]]:
         """Few enough rows to fit in memory; none if the table does not exist. `where` may call it `{table}`."""
-        query = f"SELECT * FROM {{table}} WHERE {where}".replace("{table}", self.sql_name(name))
+        return self.query_small(name, f"SELECT * FROM {{table}} WHERE {where}")
+
+    def query_small(self, name: str, sql: str) -> list[dict[str, Any]]:
+        """The same of a whole query."""
+        query = sql.replace("{table}", self.sql_name(name))
         return list(self.spark.sql(query).toArrow().to_pylist()) if self.exists(name) else []
 
     def replace_small(self, table: Table, rows: pa.Table) -> None:
