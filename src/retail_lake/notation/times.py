@@ -10,6 +10,7 @@ from retail_lake.notation.text import FULL_WIDTH, NARROW, NOTHING, SPACES, Rewri
 FULL_YEAR = "19[7-9][0-9]|20[0-9][0-9]"
 END_OF_2099 = 4_102_444_800
 PLAIN = f"^({FULL_YEAR})-[0-9]{{2}}-[0-9]{{2}}( [0-9]{{2}}:[0-9]{{2}}:[0-5][0-9])?$"
+NEARLY_PLAIN = f"^({FULL_YEAR})[-/][0-9]{{2}}[-/][0-9]{{2}}([ T][0-9]{{2}}:[0-9]{{2}}:[0-5][0-9])?$"
 MONTHS = "JANFEBMARAPRMAYJUNJULAUGSEPOCTNOVDEC"
 PARTS = ("year", "month", "day", "hour", "minute", "second", "half", "zone", "sign", "zone_hours", "zone_minutes")
 

@@ -51,6 +51,16 @@ def test_any_other_has_a_fault(read):
     assert read("web", cases) == cases
 
 
+@pytest.mark.parametrize("settings", [{}, {"date_order": "dmy", "timezone": "Asia/Tokyo"}, {"date_format": "epoch"}])
+def test_slashes_and_a_t_read_as_a_plain_time_does(read, settings):
+    days = ["2026/02/03", "2026/02-03", "2026/02/30", "2024/02/29", "2026/13/01", "2026/00/00", "1969/12/31"]
+    clocks = ["14:05:00", "00:00:00", "23:59:59", "24:00:00", "14:60:00", "23:59:60", "99:00:00"]
+    found = read(
+        "web", [*days, *(f"{day}{gap}{clock}" for day in days for gap in " T" for clock in clocks)], **settings
+    )
+    assert [found[f"2026/02/03{rest}"] for rest in ("", "T14:05:00", " 24:00:00")] == [MIDNIGHT, AFTERNOON, "invalid"]
+
+
 def test_date_order_settles_numeric_days_and_months(read):
     day_first = {"03/02/2026": MIDNIGHT, "3.2.26 14:05": AFTERNOON, "02/13/2026": "invalid"}
     month_first = {"2/3/26 2:05 PM": AFTERNOON, "13/02/2026": "invalid", "1/2/99": "1999-01-02 00:00:00"}

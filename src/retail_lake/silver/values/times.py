@@ -6,7 +6,12 @@ from retail_lake.notation import times as rules
 from retail_lake.silver.values.layers import Reading, rewritten
 from retail_lake.silver.values.text import NO_TEXT, narrowed, says_nothing
 
-_TEXT = {name: f"split_part(@, '|', {place})" for place, name in enumerate(rules.PARTS, start=2)}
+# With `split_part`, Spark takes twice as long over a time that is not plain.
+_TEXT = {
+    name: f"substring_index(substring_index(@, '|', {place}), '|', -1)"
+    for place, name in enumerate(rules.PARTS, start=2)
+}
+_PLAIN = {rules.PLAIN: "@", rules.NEARLY_PLAIN: "replace(replace(@, '/', '-'), 'T', ' ')"}
 _NUMBER = {name: f"CAST({sql} AS INT)" for name, sql in _TEXT.items()}
 
 
@@ -28,9 +33,9 @@ def _counted(feed: Feed) -> str:
 
 def _plain_or_parts(feed: Feed) -> str:
     if feed.date_format in rules.COUNTS:
-        shortcuts = {rules.PLAIN: "@", rules.COUNTS[feed.date_format]: _counted(feed)}
+        shortcuts = {**_PLAIN, rules.COUNTS[feed.date_format]: _counted(feed)}
     else:  # A pattern may give what looks plain another meaning.
-        shortcuts = {} if feed.date_format else {rules.PLAIN: "@"}
+        shortcuts = {} if feed.date_format else _PLAIN
     rewrites = rules.rewrites(feed.date_order, feed.date_format, is_till=feed.kind == "pos")
     return f"""CASE
         {" ".join(f"WHEN @ RLIKE {literal(pattern)} THEN {sql}" for pattern, sql in shortcuts.items())}
