@@ -44,10 +44,10 @@ def client_of(url: str) -> httpx.Client:
 
 
 @contextmanager
-def server_of(settings: Settings) -> Iterator[str]:
+def server_of(*options: str | Path) -> Iterator[str]:
     """In a process of its own, so that the clients do not share its interpreter."""
-    options = ["--landing", settings.landing, "--lake", settings.lake, "--engine", settings.engine, "--port", "0"]
-    with subprocess.Popen([sys.executable, "-m", "retail_lake", "serve", *options], stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-m", "retail_lake", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             [url] = re.findall(r"http://\S+", process.stdout.readline().decode())
             yield url
@@ -149,7 +149,7 @@ def main() -> None:
         settings, "SELECT count(*) AS lines, count(DISTINCT person_key) AS people FROM fact_sales"
     ).to_pylist()
     print(f"{size['lines']:,} sales lines, {size['people']:,} customers")
-    with server_of(settings) as url:
+    with server_of("--landing", settings.landing, "--lake", settings.lake, "--engine", settings.engine) as url:
         is_quick = latency(url) if asked.only in (None, "latency") else True
         is_whole = load(url, settings) if asked.only in (None, "load") else True
     sys.exit(0 if is_quick and is_whole else "A target was missed.")
