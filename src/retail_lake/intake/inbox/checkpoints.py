@@ -86,15 +86,18 @@ def read(folder: Folder, name: str) -> Ledger | None:
     """None if it was torn as it was written, is damaged, or has just made way for a later one."""
     import pyarrow.parquet as pq
 
+    def listed(column: str) -> list[Any]:
+        rows = file.read([column], use_threads=False)
+        pa.default_memory_pool().release_unused()  # Arrow would keep what it decoded with, which Python cannot use.
+        return _values(rows[0].chunk(0).values)
+
     try:
         file = pq.ParquetFile(pa.BufferReader(folder.read(name)), page_checksum_verification=True)
-        lists = (file.read([column])[0].chunk(0).values for column in ("deliveries", "paths", "files", "rest"))
         with _without_collecting():
-            deliveries, paths, files, [rest] = map(_values, lists)
+            deliveries, paths, files, [rest] = map(listed, ("deliveries", "paths", "files", "rest"))
     except (OSError, pa.ArrowInvalid) as error:
         log.warning("The ledger is added up without %s/%s: %s", folder.uri, name, one_line(error))
         return None
-    pa.default_memory_pool().release_unused()  # Arrow would keep the columns' memory, which Python cannot use.
     ledger = manifest_json.ledger(json.loads(rest))
     ledger.deliveries = {delivery.id: delivery for delivery in deliveries}
     ledger.files = dict(zip(paths, files, strict=True))
