@@ -41,16 +41,6 @@ def require_files(table: DeltaTable, files: Sequence[str]) -> None:
         raise VersionExpired(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
 
 
-def sizes_and_bounds(table: DeltaTable, column: str | None) -> list[tuple[int, Any, Any]]:
-    """Of each file. Its least and greatest value of the column are None where the log does not have them."""
-    files = table.get_add_actions(flatten=True)
-    sizes, names = files["size_bytes"].to_pylist(), (f"min.{column}", f"max.{column}")
-    bounds = [
-        files[name].to_pylist() if column and name in files.column_names else [None] * len(sizes) for name in names
-    ]
-    return [*zip(sizes, *bounds, strict=True)]
-
-
 def _by_form(table: DeltaTable, files: list[str]) -> list[list[str]]:
     """`deltalake` gives text another form when it rewrites a file. Within a list or struct, Sail cannot mix them."""
     import pyarrow.parquet as pq

@@ -6,13 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.paths import for_deltalake
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
-from retail_lake.lakehouse.tables.folder import FolderTables, sizes_and_bounds
+from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import TARGET_BYTES, Tables
+
+if TYPE_CHECKING:
+    from deltalake import DeltaTable
 
 USUAL_HOURS = 168
 # With Delta's defaults.
@@ -27,6 +30,14 @@ def _hours_in(interval: str) -> float:
     """Of one such as `interval 2 weeks 3 days`."""
     parts = re.findall(r"([0-9.]+) *(week|day|hour|minute|second)", interval.lower())
     return sum(timedelta(**{f"{unit}s": float(count)}) / timedelta(hours=1) for count, unit in parts)
+
+
+def _sizes_and_bounds(table: "DeltaTable", column: str) -> list[tuple[int, Any, Any]]:
+    """Of each file. Its least and greatest value of the column are None where the log does not have them."""
+    files = table.get_add_actions(flatten=True)
+    sizes, names = files["size_bytes"].to_pylist(), (f"min.{column}", f"max.{column}")
+    bounds = [files[name].to_pylist() if name in files.column_names else [None] * len(sizes) for name in names]
+    return [*zip(sizes, *bounds, strict=True)]
 
 
 def is_scattered(files: Sequence[tuple[int, Any, Any]]) -> bool:
@@ -93,7 +104,7 @@ class InProcessUpkeep(Upkeep):
             "target_size": TARGET_BYTES,
             "writer_properties": WriterProperties(compression="SNAPPY"),
         }
-        if ordered_by and is_scattered(sizes_and_bounds(table, ordered_by)):
+        if ordered_by and is_scattered(_sizes_and_bounds(table, ordered_by)):
             table.optimize.z_order([ordered_by], max_spill_size=SORTING_BYTES, **writing)
         else:
             table.optimize.compact(**writing)
