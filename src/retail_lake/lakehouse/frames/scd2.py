@@ -74,8 +74,8 @@ def with_version_in_force(rows: DataFrame, versions: DataFrame, key: str | Seque
     starts = versions.select(*map(quoted, key), F.col("valid_from").alias("_at"), F.col("valid_from").alias("_start"))
     starts = starts.where("_start IS NOT NULL")
     both = rows.withColumn("_at", F.col(quoted(at))).unionByName(starts, allowMissingColumns=True)
-    in_order = Window.partitionBy(*map(quoted, key)).orderBy("_at", F.col("_start").isNull())
-    latest = F.max("_start").over(in_order.rowsBetween(Window.unboundedPreceding, Window.currentRow))
+    # The frame takes in all of a row's instant. On one core, Sail cannot sort by a column that half a union lacks.
+    latest = F.max("_start").over(Window.partitionBy(*map(quoted, key)).orderBy("_at"))
     found = versions.select(*map(quoted, [*key, *added]), *map(F.expr, ["valid_from AS _from", "valid_to AS _to"]))
     is_in_force = F.expr("_to IS NULL OR _at < _to")
     return (
