@@ -30,7 +30,7 @@ from retail_lake.lakehouse.engines.sizing import sized
 from retail_lake.lakehouse.errors import LakeError, is_failure
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Merger
-from retail_lake.lakehouse.scratch import Scratch
+from retail_lake.lakehouse.scratch import Scratch, Staged
 from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.session import columns_for
 from retail_lake.lakehouse.spark import SparkSession
@@ -108,16 +108,17 @@ def _run(
 
     if _is_due(work, journal.log, only):
         journal.begin(work, report)
-        spark = steps.run("start", partial(lake.tables.start, work.is_small))
+        is_small = work.is_small(lake.tables)
+        spark = steps.run("start", partial(lake.tables.start, is_small))
         with (
             columns_for(spark),
-            sized(spark, is_small=work.is_small),
+            sized(spark, is_small=is_small),
             Scratch(lake.tables.files / "_scratch") as scratch,
         ):
             merger = Merger(lake.tables, scratch)
-            _build(lake, work, own, merger, steps, only)
+            touched = _build(lake, work, own, merger, steps, only)
             report.notes += describe(lake, work, own, steps) if has_gold else []
-            audited = _audit(lake, work, merger.search, steps, only)
+            audited = _audit(lake, work, merger.search, touched, steps, only)
         check(audited.versions, work.ledger.notes.get("rules", {}), may_stop=True)
         report.add_audit(audited)
         _remark(report, lake, work)
@@ -171,21 +172,24 @@ def _is_due(work: Work, log: RunLog, only: Layer | None) -> bool:
 
 def _build(
     lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, only: Layer | None
-) -> None:
+) -> Mapping[str, Staged]:
     if only == "silver" and not bronze.is_up_to_date(lake, work):
         raise LakeError("Bronze lacks some of the rows that intake took. Run `--only bronze` first.")
-    build(lake, work, own, merger, steps, (only,) if only else get_args(Layer))
+    touched = build(lake, work, own, merger, steps, (only,) if only else get_args(Layer))
     if only in (None, "gold"):
         names = table_names(lake.settings, work)
         steps.run("compact", lambda: lake.upkeep.compact_crowded([*names, RUNS.name]))
         if unfinished(work.ledger):
             mark_tables(lake, names)
+    return touched
 
 
-def _audit(lake: Lake, work: Work, search: Search, steps: Steps, only: Layer | None) -> Audited:
+def _audit(
+    lake: Lake, work: Work, search: Search, touched: Mapping[str, Staged], steps: Steps, only: Layer | None
+) -> Audited:
     if only == "bronze":
         return Audited({}, {feed: FeedCounts(sum(work.new_rows(feed).values())) for feed in work.ledger.rows})
-    return steps.run("audit", lambda: audit(lake, work, search, with_gold=only != "silver"))
+    return steps.run("audit", lambda: audit(lake, work, search, touched, with_gold=only != "silver"))
 
 
 def _remark(report: RunReport, lake: Lake, work: Work) -> None:

@@ -119,3 +119,28 @@ def test_only_a_spark_of_our_own_is_fitted_to_a_run_and_only_while_it_lasts(spar
             assert int(spark.conf.get(key)) < 999
         with patch("retail_lake.lakehouse.engines.sizing.own_contexts", set()), sized(spark, is_small=True):
             assert spark.conf.get(key) == "999"
+
+
+def test_a_merge_that_rewrites_much_splits_its_files_and_leaves_a_table_that_the_engine_can_write(engine, merger):
+    def numbers(changed):
+        return engine.range(30_000).selectExpr("id AS n", f"IF(id = {changed}, '', md5(CAST(id AS STRING))) AS text")
+
+    def match(wanted, part=lambda held: held):
+        merger.match(table, wanted, part)
+        found, due = (rows.toArrow().sort_by("n").to_pydict() for rows in (merger.tables.read(table.name), wanted))
+        assert found == due
+
+    table = Table(THINGS.name, ("n",))
+    match(numbers(-1).coalesce(1), None)
+    with patch.multiple(small_commits, TARGET_BYTES=100_000, MOST_BYTES_IN_A_FILE=400_000):
+        match(numbers(1))
+        match(numbers(2))
+    held = merger.tables.open(table.name)
+    assert [commit["operation"] for commit in held.history(3)] == ["MERGE", "MERGE", "SET TBLPROPERTIES"]
+    assert len(held.file_uris()) > 1
+    assert held.protocol().min_writer_version == 2
+
+    with patch.object(small_commits, "MOST_BYTES_READ", 0):
+        match(numbers(3))
+    assert last_commit(merger) == ("MERGE", False)
+    match(numbers(4).selectExpr("*", "1 AS more"), None)

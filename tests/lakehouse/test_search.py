@@ -1,12 +1,15 @@
 """Rows within some ranges are all found, whoever wrote their files, and other files are not opened."""
 
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest.mock import PropertyMock, patch
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
+from retail_lake import LakeError
 from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Scratch
 from retail_lake.lakehouse.search import Search, Stored
@@ -73,3 +76,25 @@ def test_a_query_is_answered_again_only_once_its_table_has_changed(search):
     assert search.find("SELECT n FROM things", things=ALL) is first
     search.tables.append_small(THINGS, row(1))
     assert (first.count, search.find("SELECT n FROM things", things=ALL).count) == (5, 6)
+
+
+def test_files_with_fewer_columns_or_another_form_of_time_read_as_the_table_has_them(search):
+    def all_rows():
+        return Search(search.tables, search.scratch).rows("SELECT * FROM things ORDER BY n", things=ALL)
+
+    before = all_rows()
+    assert [one["sold_at"] for one in before] == TIMES
+    for file in search.tables.data_files(THINGS.name, search.tables.open(THINGS.name)):
+        pq.write_table(pq.read_table(file), file, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert all_rows() == before
+    search.tables.append_small(THINGS, row(4).append_column("later", [["new"]]))
+    assert Counter(one["later"] for one in all_rows()) == {None: 5, "new": 1}
+
+
+def test_a_damaged_file_is_named(search):
+    [file, *_] = search.tables.data_files(THINGS.name, search.tables.open(THINGS.name))
+    assert len(found(search, ALL)) == len(TIMES)
+    Path(file).write_bytes(b"This is no Parquet.")
+    for ask in (lambda: found(search, ALL), lambda: search.tables.read_small(THINGS.name)):
+        with pytest.raises(LakeError, match=Path(file).name):
+            ask()

@@ -9,6 +9,7 @@ import retail_lake
 from retail_lake import LakeError
 from retail_lake.audit import publication
 from retail_lake.audit.counts import Tally
+from retail_lake.lakehouse.engines import local_sail
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.state import runs
 from retail_lake.state.lake import open_lake
@@ -90,6 +91,24 @@ def test_an_engine_that_is_elsewhere_gives_the_same_tables_and_reports(tmp_path,
         day(shop)
         assert shop.run().feeds == expected.feeds
     assert shop.tables() == on_sail.tables()
+
+
+def test_sail_on_one_core_gives_the_same_tables(tmp_path, on_sail, monkeypatch):
+    """It plans otherwise when it has no reason to split a query's rows."""
+    monkeypatch.setenv("SAIL_EXECUTION__DEFAULT_PARALLELISM", "1")
+    monkeypatch.setattr(local_sail, "_uses", iter(()))
+    shop = history.new_shop(tmp_path)
+    for day in history.DAYS:
+        day(shop)
+        shop.run()
+    assert shop.tables() == on_sail.tables()
+
+
+def test_a_bill_on_two_days_is_noticed_when_its_lines_come_in_different_runs(shop):
+    shop.land("pos/1.csv", "5,A,1,2026-01-05 10:00,1,,UK,York", "6,A,1,2026-02-05 10:00,1,,UK,York")
+    assert shop.run().alarms == []
+    shop.land("pos/2.csv", "5,B,2,2026-03-09 10:00,1,,UK,York")
+    assert any("1 of the bills, worth 3.00" in alarm for alarm in shop.run().alarms)
 
 
 def test_only_the_runs_that_matter_are_read(copy, monkeypatch):

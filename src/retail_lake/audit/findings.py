@@ -10,6 +10,7 @@ from retail_lake.audit.counts import Ask, FeedCounts, asking
 from retail_lake.config import Feed
 from retail_lake.graph.declared import have_costs
 from retail_lake.lakehouse.frames.ranges import Ranges
+from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
@@ -143,6 +144,7 @@ def findings(
     search: Search,
     versions: Mapping[str, int],
     judged: Mapping[str, FeedCounts],
+    touched: Mapping[str, Staged],
     *,
     has_past: bool = True,
 ) -> Findings:
@@ -160,8 +162,9 @@ def findings(
     elif through:
         found.alarms.append("This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that.")
     moved = replacements.newly_moved(search, versions[DUPLICATES], None if work.is_upgrade else past.get(DUPLICATES))
-    ask = asking(search, {name: Stored(name, version) for name, version in versions.items()})
-    of_new_rows = asking(search, {name: Stored(name, at).within("load_id", new) for name, at in versions.items()})
+    tables = {name: Stored(name, version) for name, version in versions.items()}
+    ask = asking(search, tables)
+    of_new_rows = asking(search, {name: rows.within("load_id", new) for name, rows in tables.items()})
     for feed in feeds:
         notes, alarms = replacements.findings(moved, feed, judged[feed.name])
         found.notes += notes
@@ -171,5 +174,8 @@ def findings(
     if have_costs(with_rows, work.ledger):
         found.notes += _uncosted(ask, lake.settings.currency)
     found.alarms += _dates_that_are_no_days(ask, with_rows)
+    if "sales" in touched and not work.is_everything:  # A new line's whole bill is among them.
+        times = Ranges.covering(touched["sales"].batches("sold_at"))
+        ask = asking(search, {"silver/sales": tables["silver/sales"].within("sold_at", times)})
     found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)
     return found

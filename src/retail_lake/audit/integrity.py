@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from retail_lake.audit.counts import accepted_lines
-from retail_lake.lakehouse.readers.duckdb_reader import identifier
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.readers.table_files import identifier
 from retail_lake.lakehouse.tables.declaration import Table, dotted
 
 TWICE = "HAVING count(*) > 1"

@@ -13,6 +13,7 @@ from retail_lake.graph.declared import our_tables
 from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search, Stored
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.state.closings import OF_CLOSINGS
@@ -101,7 +102,7 @@ def _by_counting_all(
     return totals.plus(Tally([])), totals.new
 
 
-def audit(lake: Lake, work: Work, search: Search, *, with_gold: bool) -> Audited:
+def audit(lake: Lake, work: Work, search: Search, touched: Mapping[str, Staged], *, with_gold: bool) -> Audited:
     versions = lake.tables.versions(names := table_names(lake.settings, work))
     proved = _by_what_changed(search, work, versions, names, with_gold=with_gold)
     tally, new = proved or _by_counting_all(search, work, versions, names, with_gold=with_gold)
@@ -115,7 +116,9 @@ def audit(lake: Lake, work: Work, search: Search, *, with_gold: bool) -> Audited
         has_past = False
     if not with_gold:
         return Audited(versions, counts, totals)
-    found = Findings() if work.is_nothing else findings(lake, work, search, versions, judged, has_past=has_past)
+    found = (
+        Findings() if work.is_nothing else findings(lake, work, search, versions, judged, touched, has_past=has_past)
+    )
     for name in sorted(work.redefined - work.own_tables.keys()):
         found.notes.append(f"{name} is no longer declared, and so is no longer published. Delete it if you wish.")
     return Audited(versions, counts, totals, found, tally)

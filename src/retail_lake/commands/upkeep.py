@@ -96,10 +96,11 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
 
 def _differences(lake: Lake, everything: Work, own: Mapping[str, OwnTable], steps: Steps) -> list[str]:
     """A rebuild that compares where it would write."""
-    spark = steps.run("start", lambda: lake.tables.start(everything.is_small))
+    is_small = everything.is_small(lake.tables)
+    spark = steps.run("start", lambda: lake.tables.start(is_small))
     with (
         columns_for(spark),
-        sized(spark, is_small=everything.is_small),
+        sized(spark, is_small=is_small),
         Scratch(lake.tables.files / "_scratch") as scratch,
     ):
         comparer = Comparer(lake.tables, scratch)
@@ -143,7 +144,9 @@ def maintain(
         may_publish = is_untouched and work.is_nothing and not settings.catalog
         if may_publish and lake.tables.versions(published.versions) != published.versions:
             with Scratch(lake.tables.files / "_scratch") as scratch:
-                audited = steps.run("audit", lambda: audit(lake, work, Search(lake.tables, scratch), with_gold=True))
+                audited = steps.run(
+                    "audit", lambda: audit(lake, work, Search(lake.tables, scratch), {}, with_gold=True)
+                )
             journal.publish(work, RunReport({}), audited)
             published = RunLog.read(lake.tables).last_published(settings.lake)
         age = datetime.now(UTC) - published.started_at

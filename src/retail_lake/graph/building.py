@@ -13,6 +13,7 @@ from retail_lake.lakehouse.graph.guarding import update_own
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.graph.walking import walk
 from retail_lake.lakehouse.merge import Merger
+from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.steps import Steps
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.silver.groups import TouchedGroups
@@ -37,7 +38,8 @@ def _touched_groups(lake: Lake, work: Work, merger: Merger) -> TouchedGroups | N
 
 def build(
     lake: Lake, work: Work, own: Mapping[str, OwnTable], merger: Merger, steps: Steps, layers: tuple[Layer, ...]
-) -> None:
+) -> Mapping[str, Staged]:
+    """Returns, by silver table, every row that its touched groups have ever had."""
     exchange = Exchange(lake.settings.currency, work.rates, work.rates_changed_since)
     graph = whole_graph(lake.settings, work, own, exchange)
     published = {} if work.is_everything else work.published_versions
@@ -50,7 +52,7 @@ def build(
         landed = [table for table in graph.values() if table.layer == "bronze"]
         walk(landed, partial(bronze.update, lake, work, steps), steps.at_a_time)
     if layers == ("bronze",):
-        return
+        return {}
     if "silver" in layers and unfinished(work.ledger):
         steps.run("erase", partial(rewrite_bronze, lake, work, merger))
     # Gold alone still needs to know what silver's groups were.
@@ -66,3 +68,4 @@ def build(
 
     tables = [table for table in graph.values() if table.layer in {"silver", "gold"} & {*layers, "silver"}]
     walk(tables, lambda table: judge.update(table) if table.layer == "silver" else update_gold(table), steps.at_a_time)
+    return run.touched

@@ -35,6 +35,10 @@ VIEWS = tuple(sorted([*(file.name.removesuffix(".sql") for file in (_SQL / "view
 _NO_ROWS = "SELECT CAST(NULL AS VARCHAR) AS feed, CAST(NULL AS TIMESTAMP) AS loaded_at WHERE false"
 
 
+# The only column of bronze that a KPI reads.
+READ_OF_BRONZE = "_ingested_at"
+
+
 def bronze_feeds(table_names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(name.removeprefix("bronze/") for name in table_names if name.startswith("bronze/")))
 
@@ -120,7 +124,9 @@ def _trading_levels() -> dict[str, str]:
 @lru_cache(maxsize=8)
 def definitions(shape: Shape) -> Mapping[str, str]:
     """By name. The parts that read every feed's table, or every kind's, cannot be files."""
-    landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
+    landed = [
+        f"SELECT '{feed}' AS feed, {READ_OF_BRONZE} AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds
+    ]
     trends = {name: _filled(_files()["revenue_trend"], period=f"'{period}'") for name, period in TRENDS.items()}
     columns = {name: value for name, value in vars(shape).items() if isinstance(value, str)}
     written = {name: _filled(sql, **columns) for name, sql in _files().items()}

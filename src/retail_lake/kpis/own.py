@@ -17,7 +17,8 @@ from retail_lake.intake.formats.headers import match_key
 from retail_lake.kpis.catalogue import VIEWS, Shape, views_named_in
 from retail_lake.kpis.compose import view_sql
 from retail_lake.lakehouse.errors import SettingsError
-from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS, identifier
+from retail_lake.lakehouse.readers.duckdb_reader import SETTINGS
+from retail_lake.lakehouse.readers.table_files import identifier
 from retail_lake.silver.declared import table_for
 from retail_lake.state.runs import RUNS
 

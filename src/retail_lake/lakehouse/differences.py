@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from retail_lake.lakehouse.readers.duckdb_reader import identifier
+from retail_lake.lakehouse.readers.table_files import identifier
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search
 from retail_lake.lakehouse.spark import DataFrame, F

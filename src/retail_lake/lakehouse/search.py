@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from deltalake import DeltaTable
 
 from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
-from retail_lake.lakehouse.readers.duckdb_reader import connect, from_files, identifier, in_one_line, rows_in, text
+from retail_lake.lakehouse.readers.duckdb_reader import connect, in_one_line
+from retail_lake.lakehouse.readers.table_files import TableFiles, from_files, identifier, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
 from retail_lake.lakehouse.tables.folder import FolderTables, require_files
@@ -46,7 +46,7 @@ Relation = Stored | Found
 class Search:
     tables: Tables
     scratch: Scratch
-    _open: dict[tuple[str, int | None], tuple[DeltaTable, list[str]]] = field(default_factory=dict)
+    _open: dict[tuple[str, int | None], tuple[TableFiles, list[str]]] = field(default_factory=dict)
     # By the whole query. It names its files, which never change.
     _found: dict[str, Staged] = field(default_factory=dict)
 
@@ -96,31 +96,31 @@ class Search:
         def select(rows: Relation) -> str:
             if not isinstance(rows, Stored):
                 return from_files(self.scratch.stage(rows).paths)
-            table, files = self._opened(tables, rows.name, rows.version)
+            held, files = self._opened(tables, rows.name, rows.version)
             if rows.bounds:
-                files = tables.data_files(rows.name, table, rows.where(DELTALAKES_TIME))
+                files = tables.data_files(rows.name, held.table, rows.where(DELTALAKES_TIME))
             if rows.sparing is not None:
                 files = sorted({*files} - {*self._opened(tables, rows.name, rows.sparing)[1]})
-            require_files(table, files)
-            return f"FROM ({rows_in(table, files)}) WHERE {rows.where()}"
+            require_files(held.table, files)
+            return f"FROM ({held.rows_in(files)}) WHERE {rows.where()}"
 
         return "WITH " + ", ".join(
             f"{identifier(name)} AS NOT MATERIALIZED ({select(rows)})" for name, rows in relations.items()
         )
 
-    def _opened(self, tables: FolderTables, name: str, version: int | None) -> tuple[DeltaTable, list[str]]:
+    def _opened(self, tables: FolderTables, name: str, version: int | None) -> tuple[TableFiles, list[str]]:
         key = name, tables.version(name) if version is None else version
         if key not in self._open:
-            self._open[key] = (table := tables.open(*key)), tables.data_files(name, table)
+            self._open[key] = TableFiles(table := tables.open(*key)), tables.data_files(name, table)
         return self._open[key]
 
     def is_intact(self, name: str, version: int) -> bool:
         """Whether the table is at hand, and each of its files has the size that its log states."""
         if not self.at_hand:
             return False
-        table, files = self._opened(self.at_hand, name, version)
+        held, files = self._opened(self.at_hand, name, version)
         sizes = sorted(Path(file).stat().st_size for file in files if Path(file).exists())
-        return sizes == sorted(table.get_add_actions()["size_bytes"].to_pylist())
+        return sizes == sorted(held.table.get_add_actions()["size_bytes"].to_pylist())
 
     def _in_process(self, sql: str) -> list[dict[str, Any]]:
         with self._database.cursor() as cursor, in_one_line():

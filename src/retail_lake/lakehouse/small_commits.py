@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pyarrow as pa
-from deltalake import DeltaTable
+from deltalake import DeltaTable, WriterProperties
 
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
@@ -17,8 +17,13 @@ from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.folder import FolderTables, require_files
 from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, TARGET_BYTES
 
-# A MERGE here writes all that it rewrites as one file. The engine takes over above this, and splits such a file again.
-MOST_BYTES_READ = 4 * TARGET_BYTES
+# A MERGE here holds the files that it rewrites in memory.
+MOST_BYTES_READ = 32 * TARGET_BYTES
+# It writes them as one file unless the table has this property, which Spark does not let us give a new table.
+FILE_SIZE = "delta.targetFileSize"
+MOST_BYTES_IN_A_FILE = 4 * TARGET_BYTES
+# A column with many values soon outgrows so small a dictionary, and is then written faster without one.
+WRITING = WriterProperties(compression="SNAPPY", dictionary_page_size_limit=2**15)
 
 
 def _as_held(held: DeltaTable, changes: Staged, columns: list[str]) -> pa.Table:
@@ -32,24 +37,30 @@ def append(tables: FolderTables, table: Table, changes: Staged, columns: list[st
     tables.append_small(table, _as_held(tables.open(table.name), changes, columns))
 
 
-def may_merge(tables: FolderTables, table: Table, changes: Staged, bound: Ranges) -> bool:
-    """A table that has been given one of Delta's later features is left to the engine."""
+def _bytes_within(tables: FolderTables, table: Table, held: DeltaTable, bound: Ranges) -> int:
+    where = bound.sql(table.ordered_by, DELTALAKES_TIME) if table.ordered_by else None
+    require_files(held, files := tables.data_files(table.name, held, where))
+    return sum(Path(file).stat().st_size for file in files)
+
+
+def ready_to_merge(tables: FolderTables, table: Table, changes: Staged, bound: Ranges) -> DeltaTable | None:
+    """None if the MERGE is left to the engine: it is large, or the table has one of Delta's later features."""
     held = tables.open(table.name)
-    files = tables.data_files(
-        table.name, held, bound.sql(table.ordered_by, DELTALAKES_TIME) if table.ordered_by else None
-    )
-    require_files(held, files)
-    read = sum(Path(file).stat().st_size for file in files)
-    return changes.count <= MAX_ROWS_PER_FILE and read <= MOST_BYTES_READ and held.protocol().min_writer_version <= 2
+    if changes.count > MAX_ROWS_PER_FILE or held.protocol().min_writer_version > 2:
+        return None
+    if (read := _bytes_within(tables, table, held, bound)) > MOST_BYTES_READ:
+        return None
+    if read > MOST_BYTES_IN_A_FILE and FILE_SIZE not in held.metadata().configuration:
+        held.alter.set_table_properties({FILE_SIZE: str(TARGET_BYTES)})
+    return held
 
 
-def merge(tables: FolderTables, table: Table, changes: Staged, columns: list[str], on: str) -> None:
+def merge(held: DeltaTable, table: Table, changes: Staged, columns: list[str], on: str) -> None:
     """`on` calls the table `t` and the changes `s`."""
-    held = tables.open(table.name)
     rows = _as_held(held, changes, [*columns, "_change"])
     values = {f"t.{name}": f"s.{name}" for name in map(quoted, rows.column_names[:-1])}
     done = (
-        held.merge(rows, on, source_alias="s", target_alias="t")
+        held.merge(rows, on, source_alias="s", target_alias="t", writer_properties=WRITING)
         .when_matched_delete("s._change = 'delete'")
         .when_matched_update(values, "s._change = 'update'")
         .when_not_matched_insert(values, "s._change = 'insert'")

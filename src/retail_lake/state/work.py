@@ -14,6 +14,8 @@ from typing import Any
 from retail_lake.config import Feed, Settings
 from retail_lake.config.rates import Rates
 from retail_lake.intake import Inbox, Ledger, Manifest
+from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.store import Tables
 from retail_lake.state.rulebook import Request
 from retail_lake.state.runs import OLD_AFTER, RECENT, OwnTables, Run, RunLog
 
@@ -81,13 +83,16 @@ class Work:
         is_blind = any(name.startswith("silver/") for name in names)
         return replace(self, hidden=frozenset(names), starts_over=self.starts_over or is_blind)
 
-    @property
-    def is_small(self) -> bool:
-        """A guess, for tuning. Each row of history costs a run about a fiftieth of a row that is worked on."""
+    def is_small(self, tables: Tables) -> bool:
+        """A guess, for tuning. A row of history costs an engine that reads it a fiftieth of a row that is worked on.
+
+        It reads next to none of a local lake's, unless for the user's own tables.
+        """
         history = sum(self.ledger.rows.values())
         may_be_all = self.is_everything or self.has_withdrawals
         worked_on = history if may_be_all else sum(sum(load.rows.values()) for load in self.pending)
-        return worked_on + history / 50 < 120_000
+        is_spared = isinstance(tables, FolderTables) and tables.is_at_hand and not self.own_tables
+        return worked_on + history / (500 if is_spared else 50) < 120_000
 
     @property
     def is_upgrade(self) -> bool:

@@ -6,7 +6,7 @@ from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.erasure.scrubbing import Person, Scrubber, scrubbers
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.readers import reader_for
-from retail_lake.lakehouse.readers.duckdb_reader import identifier
+from retail_lake.lakehouse.readers.table_files import identifier
 from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.state.erasures import Erased
 from retail_lake.state.lake import Lake

@@ -76,7 +76,7 @@ def _is_joined_by_the_id(feed: Feed, people: People) -> bool:
 
 
 def require_same_outcomes(lake: Lake, work: Work, people: People) -> None:
-    with columns_for(lake.tables.start(is_small=work.is_small)):
+    with columns_for(lake.tables.start(is_small=work.is_small(lake.tables))):
         for feed in (feed for feed in feeds_of(lake.settings, work.ledger) if feed.name in people.before):
             if _is_joined_by_the_id(feed, people):  # Its partner has no stand-in yet.
                 continue

@@ -55,11 +55,12 @@ def scd2(
         F.expr(" OR ".join(differs)).alias("_has_changed"),
     )
     changing = events.join(firsts.where("_has_changed").select(*entity), key, "left_semi")
+    until_the_next = F.lead("valid_from").over(Window.partitionBy(*entity).orderBy("valid_from"))
+    changed = _changes(changing, key, tracked, nested).withColumn("valid_to", until_the_next)
     return (
         firsts.where("NOT _has_changed")
         .drop("_has_changed")
-        .unionByName(_changes(changing, key, tracked, nested))
-        .withColumn("valid_to", F.lead("valid_from").over(Window.partitionBy(*entity).orderBy("valid_from")))
+        .unionByName(changed, allowMissingColumns=True)
         .withColumn("is_current", F.col("valid_to").isNull())
     )
 

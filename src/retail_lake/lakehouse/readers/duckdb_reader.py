@@ -1,39 +1,21 @@
-"""Delta tables in DuckDB with no extension: `deltalake` lists a version's files, which are plain Parquet."""
+"""Queries in DuckDB, on the files that `deltalake` lists for each table's version."""
 
-import glob
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
 import duckdb
 import pyarrow as pa
-from deltalake import DeltaTable
 
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.readers.table_files import TableFiles, identifier
 from retail_lake.lakehouse.storage import is_remote
 from retail_lake.lakehouse.tables.declaration import bare_name
 from retail_lake.lakehouse.tables.folder import FolderTables
 
 SETTINGS: dict[str, Any] = {"autoinstall_known_extensions": False, "python_enable_replacements": False}
-TYPES = {"string": "VARCHAR", "long": "BIGINT", "short": "SMALLINT", "byte": "TINYINT", "timestamp": "TIMESTAMPTZ"}
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def text(value: str) -> str:
-    return "'" + value.replace("'", "''") + "'"
-
-
-def _type(delta_type: Any) -> str:
-    if delta_type.type == "array":
-        return _type(delta_type.element_type) + "[]"
-    if delta_type.type == "struct":
-        return f"STRUCT({', '.join(f'{identifier(field.name)} {_type(field.type)}' for field in delta_type.fields)})"
-    return TYPES.get(delta_type.type, str(delta_type.type))
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -48,27 +30,6 @@ def in_one_line() -> Iterator[None]:
         yield
     except duckdb.Error as error:
         raise LakeError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
-
-
-def _types(table: DeltaTable) -> dict[str, str]:
-    return {identifier(field.name): _type(field.type) for field in table.schema().fields}
-
-
-def from_files(files: Iterable[str], *, partitioned: bool = False) -> str:
-    paths = ", ".join(text(glob.escape(file)) for file in files)
-    return f"FROM read_parquet([{paths}], union_by_name = true, hive_partitioning = {partitioned})"
-
-
-def rows_in(table: DeltaTable, files: Sequence[str]) -> str:
-    """A query for the rows in some files of a local table. Its times have their zone."""
-    types = _types(table)
-    # The empty row gives a column to files that are older than it.
-    # A count over a union still reads its first column, so that is one that no file has.
-    nulls = ", ".join(f"NULL::{kind} AS {column}" for column, kind in types.items())
-    rows = f'SELECT NULL::BOOLEAN AS "(nothing)", {nulls} WHERE false'
-    if files:
-        rows += f" UNION ALL BY NAME {from_files(files, partitioned=bool(table.metadata().partition_columns))}"
-    return f"SELECT {', '.join(f'{column}::{kind} AS {column}' for column, kind in types.items())} FROM ({rows})"
 
 
 class DuckDBReader(Reader):
@@ -101,18 +62,18 @@ class DuckDBReader(Reader):
         )
 
     def _select(self, tables: FolderTables, name: str, version: int) -> str:
-        table = tables.open(name, version)
+        files = TableFiles(table := tables.open(name, version))
         if is_remote(tables.uri(name).removeprefix("file://")):
             self._datasets[name] = table.to_pyarrow_dataset()
             self._database.register(name, self._datasets[name])
             rows = f"FROM {identifier(name)}"
         else:
-            rows = rows_in(table, tables.data_files(name, table))
+            rows = files.rows_in(tables.data_files(name, table))
         columns = [
             f"make_timestamp(epoch_us({column})) AS {column}"
             if kind == "TIMESTAMPTZ"
             else f"{column}::{kind} AS {column}"
-            for column, kind in _types(table).items()
+            for column, kind in files.types.items()
         ]
         return f"SELECT {', '.join(columns)} FROM ({rows})"
 

@@ -1,6 +1,6 @@
 """Queries on Spark, for tables that only it can reach."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
@@ -96,10 +96,10 @@ class SparkReader(Reader):
         with naming_expiry():
             tables.write(table, tables.spark.sql(for_spark(sql, self._relations, parameters)), "append")
 
-    def nearby(self, names: Collection[str]) -> Reader:
+    def nearby(self, columns: Mapping[str, str]) -> Reader:
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            copies = pool.map(self.query, [f"SELECT * FROM {dotted(name)}" for name in names])
-            return DuckDBReader.of_copies(dict(zip(names, copies, strict=True)))
+            copies = pool.map(self.query, [f"SELECT {own} FROM {dotted(name)}" for name, own in columns.items()])
+            return DuckDBReader.of_copies(dict(zip(columns, copies, strict=True)))
 
     def define(self, name: str, sql: str) -> None:
         self._relations = {**self._relations, name: for_spark(sql, self._relations)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.engines import local_sail
-from retail_lake.lakehouse.errors import VersionExpired
+from retail_lake.lakehouse.errors import LakeError, VersionExpired, one_line
 from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
@@ -150,7 +150,11 @@ class FolderTables(Tables):
             return []
         from deltalake import QueryBuilder
 
-        rows = QueryBuilder().register("small", self.open(name)).execute(sql.replace("{table}", "small")).read_all()
+        query = QueryBuilder().register("small", self.open(name))
+        try:
+            rows = query.execute(sql.replace("{table}", "small")).read_all()
+        except Exception as error:  # `deltalake` gives these no class of their own.
+            raise LakeError(f"{name} cannot be read. {one_line(error).removeprefix('Exception: ')}") from error
         columns = [rows[column].to_pylist() for column in rows.column_names]
         return [dict(zip(rows.column_names, values, strict=True)) for values in zip(*columns, strict=True)]
 
