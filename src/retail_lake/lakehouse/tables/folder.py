@@ -134,9 +134,9 @@ class FolderTables(Tables):
 
     def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None:
         schema_option = "mergeSchema" if mode == "append" else "overwriteSchema"
-        # Spark goes by the first, and Sail by the second.
-        sizes = {"maxRecordsPerFile": str(MAX_ROWS_PER_FILE), "targetFileSize": str(TARGET_BYTES)}
-        options = {**properties, schema_option: "true", **sizes}
+        # Spark goes by the first, and Sail by the others. It writes faster in batches as large as those that it reads.
+        sizes = {"maxRecordsPerFile": MAX_ROWS_PER_FILE, "targetFileSize": TARGET_BYTES, "writeBatchSize": 8192}
+        options: dict[str, str | int] = {**properties, schema_option: "true", **sizes}
         writer = rows.write.format("delta").mode(mode).options(**options)
         (writer.partitionBy(*table.partition_by) if table.partition_by else writer).save(self._for_engine(table.name))
 
