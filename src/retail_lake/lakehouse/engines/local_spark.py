@@ -31,6 +31,14 @@ CHECKPOINT_FILES = "org.apache.spark.sql.execution.streaming.checkpointing.FileS
 # Most objects die with their task, and a small young generation would keep them for the slow, full collections.
 HEAP = ["-Xms2g", "-Xmn1g"]
 
+# Code that plans queries and generates classes. Its methods take longer to optimise than to run.
+PLANNERS = [
+    *("org.antlr", "org.codehaus", "org.apache.xbean", "com.fasterxml", "scala.reflect"),
+    *(
+        f"org.apache.spark.sql.catalyst.{part}"
+        for part in ("parser", "analysis", "optimizer", "plans", "rules", "trees")
+    ),
+]
 # Left to itself, the optimising compiler takes a third of a large run's CPU time. This halves that: it passes over
 # the planner's code, which is only warm, and inlines less.
 THRIFTY_COMPILER = [
@@ -38,6 +46,8 @@ THRIFTY_COMPILER = [
     *("-XX:Tier4CompileThreshold=150000", "-XX:Tier4BackEdgeThreshold=200000"),
     *("-XX:MaxInlineLevel=6", "-XX:FreqInlineSize=120", "-XX:InlineSmallCode=800"),
     *("-XX:LoopOptsCount=8", "-XX:LoopUnrollLimit=0", "-XX:-UseSuperWord"),
+    # It gives up at once on a method that may have only one node, and the quick compiler takes that over.
+    *("-XX:CompileCommand=quiet", *(f"-XX:CompileCommand=MaxNodeLimit,{package}.*::*,1" for package in PLANNERS)),
 ]
 
 
@@ -70,6 +80,8 @@ def tuning() -> dict[str, str]:
         "spark.delta.logStore.file.impl": "io.delta.storage.LocalLogStore",
         "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
         "spark.sql.streaming.checkpoint.fileChecksum.enabled": "false",
+        # A column with many values soon outgrows so small a dictionary, and is then written faster without one.
+        "spark.hadoop.parquet.dictionary.page.size": str(2**15),
         # Loading ICU's tables takes seconds, and Java's own case mappings give the same ids.
         "spark.sql.icu.caseMappings.enabled": "false",
         # Otherwise each Column walks the Python stack and calls the JVM twice more.
