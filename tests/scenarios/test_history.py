@@ -2,6 +2,7 @@ import pytest
 from deltalake import QueryBuilder
 
 import retail_lake
+from retail_lake.silver import judging
 from tests.frames import D, at
 from tests.scenarios import history
 
@@ -172,3 +173,12 @@ def test_one_run_and_a_rebuild_give_the_same_tables_as_three_runs(on_sail, tmp_p
     rebuilt = on_sail.copy(tmp_path / "rebuilt")
     retail_lake.rebuild(rebuilt.settings)
     assert at_once.tables() == rebuilt.tables() == on_sail.tables()
+
+
+def test_rows_judged_as_in_a_large_run_give_the_same_tables(lived, tmp_path, monkeypatch):
+    monkeypatch.setattr(judging, "MANY_ROWS", 0)
+    rebuilt = lived.copy(tmp_path / "rebuilt")
+    retail_lake.rebuild(rebuilt.settings)
+    set_aside = "SELECT feed, source_row, reason, detail FROM duplicates ORDER BY 1, 2"
+    assert rebuilt.tables() == lived.tables()
+    assert rebuilt.rows(set_aside) == lived.rows(set_aside)

@@ -10,7 +10,7 @@ resent     it failed a check, and a later delivery repeats or mends it
 A `detail` marks the rows that moved a figure: a replaced row that had counted, and a repeated one that undid that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from retail_lake.config import Feed
 from retail_lake.lakehouse.frames.joins import union
@@ -27,6 +27,8 @@ RECORD = (*LINE, "_occasion")
 ALIKE = (*RECORD, "_is_valid", "_content")
 IN_TURN = ("place", "source_row")
 OF_A_PERIOD = ("_latest_delivery", "_latest_place", "_turn", "_next_covers_it")
+# Works rows out ahead of the join that uses them. The engine then knows their size.
+Ahead = Callable[[DataFrame], DataFrame]
 
 
 def _all_of(*columns: str, order: Sequence[str] = IN_TURN) -> WindowSpec:
@@ -42,7 +44,9 @@ def _is_in(feeds: Sequence[Feed]) -> Column:
     return F.col("feed").isin([feed.name for feed in feeds]) if feeds else F.lit(False)
 
 
-def _contested(rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds: Sequence[Feed]) -> DataFrame:
+def _contested(
+    rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds: Sequence[Feed], ahead: Ahead | None
+) -> DataFrame:
     """The rows that may share a record with another, or lose it to a period. Most are not, and so are never sorted.
 
     `feeds` have the same `redelivery`.
@@ -63,7 +67,8 @@ def _contested(rows: DataFrame, table: SilverTable, extras: Sequence[str], feeds
     if redelivery == "period":
         rows = periods.with_latest_cover(rows)
     else:
-        rows = rows.join(rows.groupBy("_contest").count().where("count > 1"), "_contest", "left_semi")
+        shared = rows.groupBy("_contest").count().where("count > 1")
+        rows = rows.join(ahead(shared) if ahead else shared, "_contest", "left_semi")
     # With the last, an order that is voided later replaces the one that was paid.
     values = [*(F.col(quoted(column)) for column in (*table.parsed_columns, *extras)), F.col("reasons") == EXCLUDED]
     return rows.repartition("_contest").select(
@@ -168,10 +173,12 @@ def _detail(same: Sameness) -> Column:
     END""")
 
 
-def _verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str]) -> DataFrame:
+def _verdicts(
+    rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str], ahead: Ahead | None
+) -> DataFrame:
     """Of feeds that have the same `redelivery`."""
     same, redelivery = table.sameness, feeds[0].redelivery
-    rows = _with_standing(_contested(rows, table, extras, feeds), same)
+    rows = _with_standing(_contested(rows, table, extras, feeds, ahead), same)
     if redelivery == "line":
         rows = _with_turns(rows, RECORD, "_is_valid")
     elif redelivery == "invoice":
@@ -186,7 +193,9 @@ def _verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras
     return found.where("duplicate IS NOT NULL OR line_seq > 1")
 
 
-def verdicts(rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str] = ()) -> DataFrame:
+def verdicts(
+    rows: DataFrame, table: SilverTable, feeds: Sequence[Feed], extras: Sequence[str] = (), ahead: Ahead | None = None
+) -> DataFrame:
     """Of parsed rows, those that are a `duplicate`, or are not the first (`line_seq`) of their record's kept lines."""
     ways = {feed.redelivery: [other for other in feeds if other.redelivery == feed.redelivery] for feed in feeds}
-    return union(_verdicts(rows.where(_is_in(alike)), table, alike, extras) for alike in ways.values())
+    return union(_verdicts(rows.where(_is_in(alike)), table, alike, extras, ahead) for alike in ways.values())

@@ -22,6 +22,9 @@ from retail_lake.silver.touched import Finder, Touched
 from retail_lake.state.erasures import has_erased
 from retail_lake.state.work import Work
 
+# Above this, one more action costs less than shuffling every row to find the few that are contested.
+MANY_ROWS = 250_000
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -94,7 +97,9 @@ def _is_withdrawn(groups: Touched, work: Work) -> Column:
 
 def _with_verdicts(groups: Touched, work: Work, merger: Merger) -> DataFrame:
     is_withdrawn = _is_withdrawn(groups, work)
-    found = verdicts(groups.rows.where(~is_withdrawn), groups.table, groups.feeds, [*map(carried, groups.extras)])
+    ahead = (lambda rows: merger.scratch.stage(rows).rows) if groups.staged.count > MANY_ROWS else None
+    extras = [*map(carried, groups.extras)]
+    found = verdicts(groups.rows.where(~is_withdrawn), groups.table, groups.feeds, extras, ahead)
     if groups.in_their_place is not None:
         lost, later = groups.rows.where("_lost_in IS NOT NULL"), groups.in_their_place.where(~is_withdrawn)
         found = outcomes.with_resent(found, mending.mended(lost, later, groups.table))
