@@ -104,6 +104,16 @@ def test_sail_on_one_core_gives_the_same_tables(tmp_path, on_sail, monkeypatch):
     assert shop.tables() == on_sail.tables()
 
 
+def test_a_parcel_passes_over_another_feeds_order_with_its_number(shop):
+    shop.land("web/1.csv", "5,A,1,2026-01-05 10:00,1,online,UK,York")
+    shop.land("pos/1.csv", "5,A,1,2026-01-05 09:00,1,in_store,UK,York", "6,A,1,2026-01-05 09:00,1,in_store,UK,York")
+    shop.run()
+    shop.land("shipments/1.csv", "5,2026-01-06,", "6,2026-01-06,")
+    shop.run()
+    parcels = "SELECT invoice_id, customer_id FROM fact_shipments JOIN dim_customer USING (customer_key) ORDER BY 1"
+    assert shop.rows(parcels) == [("5", "ONLINE"), ("6", "Unknown")]
+
+
 def test_a_bill_on_two_days_is_noticed_when_its_lines_come_in_different_runs(shop):
     shop.land("pos/1.csv", "5,A,1,2026-01-05 10:00,1,,UK,York", "6,A,1,2026-02-05 10:00,1,,UK,York")
     assert shop.run().alarms == []

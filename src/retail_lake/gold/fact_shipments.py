@@ -60,10 +60,11 @@ def _touched(build: Build) -> Groups | None:
     )
     ours = "_order_key" if "_order_key" in build.graph["fact_sales"].columns else "order_key"
     ours += ", store_key" * ("dim_store" in build.graph["fact_shipments"].reads)
-    orders = "SELECT DISTINCT order_feed AS _feed, invoice_id AS _id FROM shipments"
+    # Of any feed, since the transform picks its own. Joined on one column, the scan takes half as long.
+    orders = "SELECT DISTINCT invoice_id AS _id FROM shipments"
     lines = build.search.find(
         f"SELECT feed, invoice_id, {ours}, is_return, sold_at, customer_key, person_key, city, country "
-        f"FROM lines JOIN ({orders}) AS orders ON feed = _feed AND invoice_id = _id",
+        f"FROM lines JOIN ({orders}) AS orders ON invoice_id = _id",
         lines=build.stored("fact_sales"),
         shipments=shipments,
     )
