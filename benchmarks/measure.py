@@ -26,6 +26,11 @@ def commits_in(lake):
     return set(lake.glob("*/*/_delta_log/*[0-9].json"))
 
 
+def has_own_memory(process):
+    """Until it starts its own program, a child shows all of its parent's. The JVM starts one for most files."""
+    return (parent := process.parent()) is not None and process.cmdline() not in (parent.cmdline(), [])
+
+
 class Contender:
     def __init__(self, name, landing, lake, variables):
         self._log = lake.with_suffix(".log")
@@ -45,7 +50,7 @@ class Contender:
     def _watch(self):
         while self._process.returncode is None:
             with suppress(psutil.NoSuchProcess):  # One ended between being listed and being asked.
-                family = [self._process, *self._process.children(recursive=True)]
+                family = [self._process, *filter(has_own_memory, self._process.children(recursive=True))]
                 self._peak = max(self._peak, sum(process.memory_info().rss for process in family))
             time.sleep(0.1)
 
