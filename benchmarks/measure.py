@@ -26,9 +26,13 @@ def commits_in(lake):
     return set(lake.glob("*/*/_delta_log/*[0-9].json"))
 
 
-def has_own_memory(process):
+def own_memory(process):
     """Until it starts its own program, a child shows all of its parent's. The JVM starts one for most files."""
-    return (parent := process.parent()) is not None and process.cmdline() not in (parent.cmdline(), [])
+    try:
+        is_a_copy = process.cmdline() == psutil.Process(process.ppid()).cmdline()
+        return 0 if is_a_copy else process.memory_info().rss
+    except psutil.NoSuchProcess:  # It has ended, though it may stay listed for as long as its parent runs.
+        return 0
 
 
 class Contender:
@@ -49,9 +53,9 @@ class Contender:
 
     def _watch(self):
         while self._process.returncode is None:
-            with suppress(psutil.NoSuchProcess):  # One ended between being listed and being asked.
-                family = [self._process, *filter(has_own_memory, self._process.children(recursive=True))]
-                self._peak = max(self._peak, sum(process.memory_info().rss for process in family))
+            with suppress(psutil.NoSuchProcess):  # It has just ended.
+                family = [self._process, *self._process.children(recursive=True)]
+                self._peak = max(self._peak, sum(map(own_memory, family)))
             time.sleep(0.1)
 
     def first_run(self):
