@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 from deltalake import DeltaTable, WriterProperties
 
+from retail_lake.lakehouse.engines import DICTIONARY_BYTES
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.scratch import Staged
@@ -22,8 +23,7 @@ MOST_BYTES_READ = 32 * TARGET_BYTES
 # It writes them as one file unless the table has this property, which Spark does not let us give a new table.
 FILE_SIZE = "delta.targetFileSize"
 MOST_BYTES_IN_A_FILE = 4 * TARGET_BYTES
-# A column with many values soon outgrows so small a dictionary, and is then written faster without one.
-WRITING = WriterProperties(compression="SNAPPY", dictionary_page_size_limit=2**15)
+WRITING = WriterProperties(compression="SNAPPY", dictionary_page_size_limit=DICTIONARY_BYTES)
 
 
 def _as_held(held: DeltaTable, changes: Staged, columns: list[str]) -> pa.Table:

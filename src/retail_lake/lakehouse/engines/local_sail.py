@@ -17,6 +17,7 @@ from importlib.util import find_spec
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, cast
 
+from retail_lake.lakehouse.engines import DICTIONARY_BYTES
 from retail_lake.lakehouse.errors import LakeError
 
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ SETTINGS = {
     # A session must outlast the longest wait between two runs.
     "SAIL_SPARK__SESSION_TIMEOUT_SECS": str(365 * 24 * 3600),
     "SAIL_PARQUET__COMPRESSION": "snappy",
-    # Of staged rows. A column with many values soon outgrows this, and is then written faster with no dictionary.
-    "SAIL_PARQUET__DICTIONARY_PAGE_SIZE_LIMIT": str(2**15),
+    # Of staged rows.
+    "SAIL_PARQUET__DICTIONARY_PAGE_SIZE_LIMIT": str(DICTIONARY_BYTES),
 }
 # It ends at once when its input closes, which also happens when we are killed.
 SERVER = """

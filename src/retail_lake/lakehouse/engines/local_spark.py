@@ -12,7 +12,7 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from retail_lake.lakehouse.engines import jvm, s3, sizing
+from retail_lake.lakehouse.engines import DICTIONARY_BYTES, jvm, s3, sizing
 from retail_lake.lakehouse.engines.class_archive import ClassArchive
 from retail_lake.lakehouse.errors import LakeError
 
@@ -80,8 +80,7 @@ def tuning() -> dict[str, str]:
         "spark.delta.logStore.file.impl": "io.delta.storage.LocalLogStore",
         "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
         "spark.sql.streaming.checkpoint.fileChecksum.enabled": "false",
-        # A column with many values soon outgrows so small a dictionary, and is then written faster without one.
-        "spark.hadoop.parquet.dictionary.page.size": str(2**15),
+        "spark.hadoop.parquet.dictionary.page.size": str(DICTIONARY_BYTES),
         # Loading ICU's tables takes seconds, and Java's own case mappings give the same ids.
         "spark.sql.icu.caseMappings.enabled": "false",
         # Otherwise each Column walks the Python stack and calls the JVM twice more.
