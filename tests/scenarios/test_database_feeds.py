@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 
 import pytest
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ TABLES = (
     "UPDATE lines SET price = 1, updated_at = '2099-01-01' WHERE id = 0",
 )
 COLUMNS = {"InvoiceNo": "order_id", "StockCode": "sku", "Quantity": "qty", "UnitPrice": "price"}
+CONTENT = "SELECT * FROM lines ORDER BY id"
 IN_THE_DATABASE = "SELECT count(*), sum(qty * price) FROM lines JOIN orders ON orders.id = order_id"
 
 
@@ -100,14 +102,20 @@ def test_runs_beside_a_writer_end_as_the_database(shop, url):
             )
             execute(url, f"{change}; SELECT pg_sleep(0.05)")
 
+    def run_after_a_change():
+        before, deadline = execute(url, CONTENT), time.monotonic() + 60
+        while execute(url, CONTENT) == before:
+            assert time.monotonic() < deadline, "The writer has stopped."
+        return shop.run().feeds["web"].landed
+
     (writer := threading.Thread(target=write)).start()
     try:
-        landed = [shop.run().feeds["web"].landed for _ in range(4)]
+        landed = [run_after_a_change() for _ in range(4)]
     finally:
         is_done.set()
         writer.join()
     shop.run()
-    assert min(landed[1:]) > 0
+    assert min(landed) > 0
     assert_as_the_database(shop, url)
 
 
