@@ -1,16 +1,23 @@
-"""A new server on a lake in a local Spark's catalog: the time to start it, and to ask each route once."""
+"""A new server on a lake in a local Spark's catalog: the time to start it, and to ask each route once.
+
+The floor starts that Spark, and reads the log of runs and one row of each table.
+"""
 
 import argparse
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from api import WHOLE, client_of, server_of, timed
 
 from retail_lake import load_settings
+from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.serve.routes import ROUTES
 from retail_lake.simulate import simulate
+from retail_lake.state.lake import open_lake
+from retail_lake.state.runs import RunLog
 
 
 def loaded(folder, rows):
@@ -23,6 +30,14 @@ def loaded(folder, rows):
     return config
 
 
+def floor(config):
+    started, tables = time.perf_counter(), open_lake(load_settings(config)).tables
+    selects = [f"{tables.select(*table)} LIMIT 1" for table in RunLog.read(tables).published.versions.items()]
+    with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+        list(pool.map(lambda select: tables.spark.sql(select).collect(), selects))
+    return time.perf_counter() - started
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="gets simulated feeds and their lake, which a later call reuses")
@@ -33,7 +48,8 @@ def main():
     with server_of("--config", config) as url, client_of(url) as client:
         start = time.perf_counter() - started
         seconds = {path: timed(client, path, WHOLE, "miss") for path in ROUTES}
-    for name, spent in {**seconds, "all routes": sum(seconds.values()), "starting the server": start}.items():
+    totals = {"all routes": sum(seconds.values()), "starting the server": start, "the floor": floor(config)}
+    for name, spent in (seconds | totals).items():
         print(f"{name:<32}{spent:>8.1f} s")
 
 

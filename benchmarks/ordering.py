@@ -77,7 +77,8 @@ def order_list(settings: Settings, service_level: float) -> Policy:
             "gold/fact_stock": rows(shop.closing, "on_hand", shop.closing > 0, feed="stock", location="Online"),
         }
         shape = Shape(tables=frozenset({*tables, *replayed}))
-        kpis = Kpis(DuckDBReader.of_copies(tables | replayed), settings, shape).holding("data_span", "selling_days")
+        reader = DuckDBReader.of_copies((tables | replayed).items())
+        kpis = Kpis(reader, settings, shape).holding("data_span", "selling_days")
         found = kpis.query(
             "SELECT p.product_key, CAST(o.order_quantity AS BIGINT) FROM kpi_order_list AS o "
             "JOIN dim_product AS p ON p.product_id = o.product_id WHERE o.order_quantity > 0"

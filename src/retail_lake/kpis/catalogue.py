@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from retail_lake.graph.declared import facts_among, our_tables
+from retail_lake.lakehouse.tables.declaration import dotted
 from retail_lake.silver.declared import lines_in
 from retail_lake.state.closings import CLOSINGS
 
@@ -33,10 +34,6 @@ _WITHOUT_ORDERS = ("week_key", "product_key")
 VIEWS = tuple(sorted([*(file.name.removesuffix(".sql") for file in (_SQL / "views").iterdir()), *TRENDS]))
 
 _NO_ROWS = "SELECT CAST(NULL AS VARCHAR) AS feed, CAST(NULL AS TIMESTAMP) AS loaded_at WHERE false"
-
-
-# The only column of bronze that a KPI reads.
-READ_OF_BRONZE = "_ingested_at"
 
 
 def bronze_feeds(table_names: Iterable[str]) -> tuple[str, ...]:
@@ -68,9 +65,13 @@ class Shape:
         return cls(feeds, sales, parcels, f"p.{lead}", f"p.{pack}", tables)
 
 
+def _words(sql: str) -> set[str]:
+    return set(re.findall(r"\w+", sql.lower()))
+
+
 def views_named_in(query: str, views: Iterable[str] = VIEWS) -> list[str]:
     """The views that a query may need: those it names, or all if it lists what there is. One too many does no harm."""
-    words = set(re.findall(r"\w+", query.lower()))
+    words = _words(query)
     lists_views = {"show", "tables"} <= words or words & {"information_schema", "duckdb_views", "duckdb_columns"}
     return [view for view in views if lists_views or view in words]
 
@@ -124,11 +125,19 @@ def _trading_levels() -> dict[str, str]:
 @lru_cache(maxsize=8)
 def definitions(shape: Shape) -> Mapping[str, str]:
     """By name. The parts that read every feed's table, or every kind's, cannot be files."""
-    landed = [
-        f"SELECT '{feed}' AS feed, {READ_OF_BRONZE} AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds
-    ]
+    landed = [f"SELECT '{feed}' AS feed, _ingested_at AS loaded_at FROM bronze.{feed}" for feed in shape.bronze_feeds]
     trends = {name: _filled(_files()["revenue_trend"], period=f"'{period}'") for name, period in TRENDS.items()}
     columns = {name: value for name, value in vars(shape).items() if isinstance(value, str)}
     written = {name: _filled(sql, **columns) for name, sql in _files().items()}
     made = {"landed_rows": " UNION ALL ".join(landed) or _NO_ROWS, "placed_rows": _placed_rows(shape)}
     return written | trends | _trading_levels() | made | _stand_ins(shape)
+
+
+def names_read_of(table: str, shape: Shape) -> set[str]:
+    """In lower case, words among which is each column that the definitions read of the table.
+
+    Gold's columns are handed from one definition to the next. Those of bronze and silver are named where they are read.
+    """
+    is_handed_on = not table.startswith(("bronze/", "silver/"))
+    texts = (re.sub('--.*|"', "", sql) for sql in definitions(shape).values())
+    return _words(" ".join(sql for sql in texts if is_handed_on or dotted(table) in sql))

@@ -1,6 +1,6 @@
 """Queries in DuckDB, on the files that `deltalake` lists for each table's version."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from typing import Any
@@ -47,9 +47,9 @@ class DuckDBReader(Reader):
         return reader
 
     @classmethod
-    def of_copies(cls, copies: Mapping[str, pa.Table]) -> "DuckDBReader":
+    def of_copies(cls, copies: Iterable[tuple[str, pa.Table]]) -> "DuckDBReader":
         reader = cls()
-        for name, rows in copies.items():
+        for name, rows in copies:
             reader._database.from_arrow(rows).create(own_name := f"copy_of_{name.replace('/', '_')}")
             reader._add(name, f"FROM {identifier(own_name)}")
         return reader

@@ -6,7 +6,7 @@ A table `layer/table` is `layer.table` in a query, or goes by its bare name.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ class Reader(ABC):
         """Adds a query's rows to a table, in one commit."""
         tables.append_small(table, self.query(sql, parameters))
 
-    def nearby(self, columns: Mapping[str, str]) -> Reader:
-        """For many queries on some small tables: a copy of them, if they are far away. Each has SQL for its columns."""
+    def nearby(self, tables: Iterable[str], is_read: Callable[[str, str], bool]) -> Reader:
+        """For many queries on small tables that are far away: a copy, of each column for which `is_read(table, it)`."""
         return self
 
     def rows(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:

@@ -1,14 +1,16 @@
 """Queries on Spark, for tables that only it can reach."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import sqlglot
 from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession
 from sqlglot import exp
 from sqlglot.dialects.spark import Spark
 from sqlglot.optimizer.scope import traverse_scope
@@ -16,6 +18,7 @@ from sqlglot.optimizer.scope import traverse_scope
 from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
+from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.access import refusal
 from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
@@ -83,10 +86,12 @@ class SparkReader(Reader):
         self._relations = by_either_name(tables.selects(versions))
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> pa.Table:
+        return self._fetch(lambda spark: spark.sql(for_spark(sql, self._relations, parameters)))
+
+    def _fetch(self, rows: Callable[[SparkSession], DataFrame]) -> pa.Table:
         try:
             with naming_expiry():
-                translated = for_spark(sql, self._relations, parameters)
-                result = self._tables.ask(lambda spark: spark.sql(translated).toArrow())
+                result = self._tables.ask(lambda spark: rows(spark).toArrow())
         except (PySparkException, sqlglot.errors.SqlglotError) as error:
             raise LakeError(refusal(error) or str(error).strip().splitlines()[0]) from error
         fields = [f.with_type(pa.timestamp("us")) if pa.types.is_timestamp(f.type) else f for f in result.schema]
@@ -96,10 +101,14 @@ class SparkReader(Reader):
         with naming_expiry():
             tables.write(table, tables.spark.sql(for_spark(sql, self._relations, parameters)), "append")
 
-    def nearby(self, columns: Mapping[str, str]) -> Reader:
+    def nearby(self, tables: Iterable[str], is_read: Callable[[str, str], bool]) -> Reader:
+        def narrowed(name: str, spark: SparkSession) -> DataFrame:
+            rows = spark.sql(self._relations[dotted(name)])
+            # With no column at all, its rows could not be counted.
+            return rows.select(*map(quoted, [*filter(partial(is_read, name), rows.columns)] or rows.columns[:1]))
+
         with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            copies = pool.map(self.query, [f"SELECT {own} FROM {dotted(name)}" for name, own in columns.items()])
-            return DuckDBReader.of_copies(dict(zip(columns, copies, strict=True)))
+            return DuckDBReader.of_copies(pool.map(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
 
     def define(self, name: str, sql: str) -> None:
         self._relations = {**self._relations, name: for_spark(sql, self._relations)}
