@@ -1,5 +1,8 @@
 """A catalog's figures come from a copy of the columns that they read. Here a folder's tables stand in for it."""
 
+import json
+from dataclasses import asdict
+
 import httpx
 import pytest
 
@@ -33,12 +36,17 @@ def every_view(kpis):
     return {view: comparable(kpis.rows(f"SELECT * FROM {view}")) for view in VIEWS}
 
 
+def rounded(text):
+    """A float's last digits depend on the order of the rows."""
+    return json.loads(text, parse_float=lambda number: f"{float(number):.9g}")
+
+
 def all_figures(settings):
     with serving(settings, port=0) as server, httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client:
         now = server._published.current()
-        answers = {path: client.get(path).raise_for_status().text for path in ROUTES}
+        answers = {path: rounded(client.get(path).raise_for_status().text) for path in ROUTES}
     pack = pack_of(now.kpis, chosen_week(weeks(now.kpis), None), now.log, now.standing)
-    return every_view(now.kpis), answers, pack
+    return every_view(now.kpis), answers, rounded(json.dumps(asdict(pack), default=str))
 
 
 def test_a_copy_gives_a_chains_every_view_route_and_pack(tmp_path_factory, through_spark):
