@@ -18,7 +18,7 @@ from retail_lake.state.lake import open_lake
 from tests.kpis.corner_shop import kpis_of
 from tests.kpis.high_street import high_street
 from tests.kpis.test_views import comparable
-from tests.scenarios.test_closing import move_february, open_shop
+from tests.scenarios.test_closing import HEADER, move_february, open_shop
 
 
 @pytest.fixture
@@ -61,6 +61,7 @@ def test_a_copy_explains_closed_months_and_leaves_the_users_own_columns_behind(t
     shop.configure("people", kind="table", key="Badge", extra_columns=["Hobby"])
     shop.configure("web", extra_columns=["Hobby"])
     shop.land("people/1.csv", "7,chess", header="Badge,Hobby")
+    shop.land("web/hobby.csv", "9,A,1,2026-03-02,1,GBP,chess", header=f"{HEADER},Hobby")
     shop.run()
     retail_lake.close(shop.settings, "2026-02")
     move_february(shop)
@@ -69,6 +70,7 @@ def test_a_copy_explains_closed_months_and_leaves_the_users_own_columns_behind(t
     copied = kpis_of(shop.settings)
     assert every_view(copied) == from_the_files
     assert len(from_the_files["finance_adjustments"]) == 5
+    assert shop.rows("SELECT max(Hobby) FROM fact_sales") == ["chess"]
 
     def hobbies(query):
         return query("SELECT count(*) AS n FROM duckdb_columns() WHERE column_name ILIKE 'hobby'")["n"][0].as_py()
