@@ -1,6 +1,9 @@
-"""How runs hold up: over many small ones, and when one customer or one invoice has very many rows."""
+"""How runs hold up: over many small ones, on long logs, and when one customer or one invoice has very many rows."""
 
 import argparse
+import json
+import shutil
+import statistics
 import tempfile
 import time
 from datetime import datetime, timedelta
@@ -24,15 +27,42 @@ def timed_run(folder, engine, name, lines):
     return time.perf_counter() - started
 
 
+def small_run(folder, engine, run):
+    day = OPENING + timedelta(days=run)
+    lines = [f"{run}-{n // 4},P{run + n},1,{day},{n % 40},{run * 5 + n // 4},UK,York" for n in range(200)]
+    return timed_run(folder, engine, run, lines)
+
+
 def small_runs(folder, engine):
     seconds = []
     for run in range(50):
-        day = OPENING + timedelta(days=run)
-        lines = [f"{run}-{n // 4},P{run + n},1,{day},{n % 40},{run * 5 + n // 4},UK,York" for n in range(200)]
-        seconds.append(timed_run(folder, engine, run, lines))
+        seconds.append(small_run(folder, engine, run))
         files = max(len(DeltaTable(log.parent).file_uris()) for log in folder.glob("lake/*/*/_delta_log"))
         print(f"run {run + 1}: {seconds[-1]:.1f} s, at most {files} live files in a table", flush=True)
     print(f"The last run took {seconds[-1] / seconds[4]:.2f} times as long as the fifth.")
+
+
+def lengthen(log, commits):
+    """With empty commits, after which the table's checkpoint is the same."""
+    (table := DeltaTable(log.parent)).create_checkpoint()
+    empty = json.dumps({"commitInfo": {"timestamp": time.time_ns() // 10**6, "operation": "WRITE"}})
+    for version in range(table.version() + 1, commits + 1):
+        (log / f"{version:020}.json").write_text(empty)
+    shutil.copy(log / f"{table.version():020}.checkpoint.parquet", log / f"{commits:020}.checkpoint.parquet")
+    last = log / "_last_checkpoint"
+    last.write_text(json.dumps(json.loads(last.read_text()) | {"version": commits}))
+
+
+def long_logs(folder, engine):
+    """Delta keeps a month of commits. Each table's log is given as many as the runs would make."""
+    runs = iter(range(100))
+    small_run(folder, engine, next(runs))
+    for label, commits in {"a new lake": 0, "a run every 5 minutes": 8_640, "a run a minute": 43_200}.items():
+        for log in folder.glob("lake/*/*/_delta_log") if commits else ():
+            lengthen(log, commits)
+        # Over as many runs as there are between two compactions.
+        seconds = [small_run(folder, engine, next(runs)) for _ in range(12)][1:]
+        print(f"{label}: {statistics.mean(seconds):.1f} s a run", flush=True)
 
 
 def one_customer(rows):
@@ -56,7 +86,7 @@ def skew(folder, engine):
 
 
 if __name__ == "__main__":
-    trials = {"small-runs": small_runs, "skew": skew}
+    trials = {"small-runs": small_runs, "long-logs": long_logs, "skew": skew}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--engine", choices=("spark", "sail"), default="spark")

@@ -13,7 +13,8 @@ from pydantic import TypeAdapter
 from retail_lake.bronze.arrivals import scrub_database_copies
 from retail_lake.lakehouse.storage import is_remote
 from retail_lake.lakehouse.tables.folder import FolderTables
-from retail_lake.lakehouse.tables.purging import LOG, mark, purge
+from retail_lake.lakehouse.tables.log import LOG
+from retail_lake.lakehouse.tables.purging import mark, purge
 from retail_lake.lakehouse.tables.upkeep import USUAL_HOURS
 from retail_lake.state.erasures import UNFINISHED, Erased, Erasure, receipt_file, unfinished
 from retail_lake.state.lake import Lake

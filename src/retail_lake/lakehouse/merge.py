@@ -83,7 +83,7 @@ class Merger:
     def _merge(self, table: Table, changes: Staged, columns: list[str], kinds: set[object]) -> None:
         bound = Ranges.covering(changes.batches("_position"))
         if (near := self.search.at_hand) and (held := small_commits.ready_to_merge(near, table, changes, bound)):
-            small_commits.merge(held, table, changes, columns, _matching(table, bound, DELTALAKES_TIME))
+            small_commits.merge(near, held, table, changes, columns, _matching(table, bound, DELTALAKES_TIME))
             return
         assignments = ", ".join(f"{column} = s.{column}" for column in map(quoted, columns))
         values = ", ".join(f"s.{column}" for column in map(quoted, columns))

@@ -26,6 +26,7 @@ _MISREAD_BY_SAIL = re.compile(r"[^A-Za-z0-9/._:+=@-]")
 _MISREAD_BY_SPARK = re.compile(r"[*?\[\]{}]|%[0-9A-Fa-f]{2}")
 _MISREAD_BY_DELTALAKE = re.compile(r"[\[\]^|]|%[0-9A-Fa-f]{2}")
 _MISREAD_IN_A_URI = re.compile(rf"#|{_MISREAD_BY_SPARK.pattern}")
+_MISREAD_BY_SAIL_IN_A_URI = re.compile(r"[^A-Za-z0-9/._:+=@,;()'&!$-]")
 # DuckDB splits a pattern at a backslash, and bytes that are not UTF-8 cannot be passed to any of them.
 _UNUSABLE = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]")
 # With any of these, Spark may be on other machines, which would not have our link.
@@ -35,19 +36,33 @@ _lock = threading.Lock()
 _links: dict[Path, Path] = {}
 
 
-def require_usable(lake: str, engine: str, *, has_catalog: bool) -> None:
-    """Refuses a lake's path that an engine would misread, and that no link can stand in for."""
-    is_shared = engine == "spark" and (has_catalog or any(name in os.environ for name in _OF_ANOTHER_SPARK))
-    if is_remote(lake):
-        found, where = _MISREAD_IN_A_URI.search(re.sub(r".*?://[^/]*", "", lake, count=1)), " in a URI"
-    elif not (found := _UNUSABLE.search(Path(lake).as_posix())) and is_shared:
-        found, where = _MISREAD_BY_SPARK.search(lake), " with a catalog or on a cluster"
-    else:
-        where = ""
+def _path_in(uri: str) -> str:
+    return re.sub(r".*?://[^/]*", "", uri, count=1)
+
+
+def _refuse(lake: str, found: re.Match[str] | None, where: str) -> None:
     if found:
         raise SettingsError(
             f"`lake` is {lake!r}, and its {found[0]!r} cannot be used{where}. Choose a path without it."
         )
+
+
+def require_usable(lake: str, engine: str, *, has_catalog: bool) -> None:
+    """Refuses a lake's path that an engine would misread, and that no link can stand in for."""
+    is_shared = engine == "spark" and (has_catalog or any(name in os.environ for name in _OF_ANOTHER_SPARK))
+    if is_remote(lake):
+        found, where = _MISREAD_IN_A_URI.search(_path_in(lake)), " in a URI"
+    elif not (found := _UNUSABLE.search(Path(lake).as_posix())) and is_shared:
+        found, where = _MISREAD_BY_SPARK.search(lake), " with a catalog or on a cluster"
+    else:
+        where = ""
+    _refuse(lake, found, where)
+
+
+def require_writable_by_sail(lake: str) -> None:
+    """In a store, it would put the tables under another name. Such a lake can still be read, which needs no engine."""
+    if is_remote(lake):
+        _refuse(lake, _MISREAD_BY_SAIL_IN_A_URI.search(_path_in(lake)), " in a URI on Sail")
 
 
 def for_engine(spark: SparkSession, uri: str) -> str:

@@ -16,7 +16,8 @@ from retail_lake.lakehouse.readers.duckdb_reader import connect, in_one_line
 from retail_lake.lakehouse.readers.table_files import TableFiles, from_files, identifier, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
-from retail_lake.lakehouse.tables.folder import FolderTables, require_files
+from retail_lake.lakehouse.tables.data_files import require_files
+from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import Tables
 
 
@@ -111,7 +112,7 @@ class Search:
     def _opened(self, tables: FolderTables, name: str, version: int | None) -> tuple[TableFiles, list[str]]:
         key = name, tables.version(name) if version is None else version
         if key not in self._open:
-            self._open[key] = TableFiles(table := tables.open(*key)), tables.data_files(name, table)
+            self._open[key] = TableFiles(table := tables.snapshot(*key)), tables.data_files(name, table)
         return self._open[key]
 
     def is_intact(self, name: str, version: int) -> bool:

@@ -14,8 +14,9 @@ from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.sql import quoted
+from retail_lake.lakehouse.tables.data_files import require_files
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.folder import FolderTables, require_files
+from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, TARGET_BYTES
 
 # A MERGE here holds the files that it rewrites in memory.
@@ -34,7 +35,7 @@ def _as_held(held: DeltaTable, changes: Staged, columns: list[str]) -> pa.Table:
 
 
 def append(tables: FolderTables, table: Table, changes: Staged, columns: list[str]) -> None:
-    tables.append_small(table, _as_held(tables.open(table.name), changes, columns))
+    tables.append_small(table, _as_held(tables.snapshot(table.name), changes, columns))
 
 
 def _bytes_within(tables: FolderTables, table: Table, held: DeltaTable, bound: Ranges) -> int:
@@ -55,12 +56,13 @@ def ready_to_merge(tables: FolderTables, table: Table, changes: Staged, bound: R
     return held
 
 
-def merge(held: DeltaTable, table: Table, changes: Staged, columns: list[str], on: str) -> None:
+def merge(tables: FolderTables, held: DeltaTable, table: Table, changes: Staged, columns: list[str], on: str) -> None:
     """`on` calls the table `t` and the changes `s`."""
     rows = _as_held(held, changes, [*columns, "_change"])
     values = {f"t.{name}": f"s.{name}" for name in map(quoted, rows.column_names[:-1])}
+    hooks = tables.log(table.name).after_a_commit()
     done = (
-        held.merge(rows, on, source_alias="s", target_alias="t", writer_properties=WRITING)
+        held.merge(rows, on, "s", "t", writer_properties=WRITING, post_commithook_properties=hooks)
         .when_matched_delete("s._change = 'delete'")
         .when_matched_update(values, "s._change = 'update'")
         .when_not_matched_insert(values, "s._change = 'insert'")

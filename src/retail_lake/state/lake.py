@@ -14,7 +14,7 @@ from retail_lake.config import Settings
 from retail_lake.intake import Inbox
 from retail_lake.lakehouse.errors import LakeError, one_line
 from retail_lake.lakehouse.lock import writing_to
-from retail_lake.lakehouse.paths import require_usable
+from retail_lake.lakehouse.paths import require_usable, require_writable_by_sail
 from retail_lake.lakehouse.session import HOW_TO_CONNECT, get_session, given_session, in_utc
 from retail_lake.lakehouse.storage import Folder, is_remote
 from retail_lake.lakehouse.tables.access import explaining_refusals, missing_volume, require_volume
@@ -94,6 +94,8 @@ def _session_for(settings: Settings, is_small: bool) -> SparkSession:
     if settings.catalog and (is_remote(lake) or missing_volume(lake)) and not given_session(lake):
         # A Spark of our own keeps its catalog in the lake's folder.
         raise LakeError(f"There is no Spark that has the catalog `{settings.catalog}`: {HOW_TO_CONNECT}.")
+    if settings.engine == "sail":
+        require_writable_by_sail(lake)
     return get_session(
         settings.engine,
         is_small=is_small,

@@ -1,13 +1,14 @@
 """Putting frames together, in ways that stay linear on both engines."""
 
 from collections.abc import Iterable
-from functools import reduce
 
 from retail_lake.lakehouse.spark import DataFrame
 
 
 def union(frames: Iterable[DataFrame]) -> DataFrame:
-    return reduce(lambda left, right: left.unionByName(right), frames)
+    """As a balanced tree, since a plan can be nested only so deep."""
+    middle = len(frames := [*frames]) // 2
+    return union(frames[:middle]).unionByName(union(frames[middle:])) if middle else frames[0]
 
 
 def among(rows: DataFrame, others: DataFrame, *on: str) -> DataFrame:

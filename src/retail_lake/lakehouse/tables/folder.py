@@ -2,58 +2,48 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.engines import local_sail
-from retail_lake.lakehouse.errors import LakeError, VersionExpired, one_line
-from retail_lake.lakehouse.frames.joins import union
+from retail_lake.lakehouse.errors import LakeError, one_line
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.lakehouse.storage import is_remote
+from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.tables.data_files import files_of, rows_in
 from retail_lake.lakehouse.tables.declaration import Table
+from retail_lake.lakehouse.tables.log import Log
 from retail_lake.lakehouse.tables.store import (
     MAX_ROWS_PER_FILE,
     TARGET_BYTES,
     Mode,
     Tables,
     new_table_properties,
-    no_rows,
     stream_writer,
 )
 
 if TYPE_CHECKING:
     import pyarrow as pa
     from deltalake import DeltaTable
-    from pyspark.sql import DataFrame
+    from pyspark.sql import DataFrame, SparkSession
     from pyspark.sql.streaming.query import StreamingQuery
     from pyspark.sql.types import StructField
 
 # Above this Spark lists files with a job too.
 MOST_FILES = 32
-
-
-def require_files(table: DeltaTable, files: Sequence[str]) -> None:
-    if lost := [file for file in files if not Path(file).exists()]:
-        raise VersionExpired(f"{lost[0]} is gone, so version {table.version()} of its table cannot be read.")
-
-
-def _by_form(table: DeltaTable, files: list[str]) -> list[list[str]]:
-    """`deltalake` gives text another form when it rewrites a file. Within a list or struct, Sail cannot mix them."""
-    import pyarrow.parquet as pq
-
-    is_flat = all(field.type.type not in ("array", "struct", "map") for field in table.schema().fields)
-    alike: dict[object, list[str]] = {}
-    for file in files:
-        alike.setdefault(is_flat or tuple(pq.read_schema(file).types), []).append(file)
-    return [*alike.values()]
+# Enough for each table as it is before a run and after it.
+SNAPSHOTS_KEPT = 64
 
 
 class FolderTables(Tables):
     """Tables at `<folder>/<layer>/<table>`. Versions and small tables are reached without Spark."""
+
+    def __init__(self, files: Folder, session: Callable[[bool], SparkSession]) -> None:
+        super().__init__(files, session)
+        self.log = cache(lambda name: Log(files / name))
+        self._snapshot = lru_cache(SNAPSHOTS_KEPT)(lambda name, version, _written_at: self.open(name, version))
 
     def uri(self, name: str) -> str:
         return (self.files / name).uri
@@ -73,6 +63,12 @@ class FolderTables(Tables):
         uri, options = for_deltalake(self.uri(name))
         return DeltaTable(uri, version=version, storage_options=options)
 
+    def snapshot(self, name: str, version: int | None = None) -> DeltaTable:
+        """Only to be read, since it is shared. Opening a table lists its whole log."""
+        version = self.version(name) if version is None else version
+        written_at = None if version is None else self.log(name).written_at(version)
+        return self._snapshot(name, version, written_at) if written_at else self.open(name, version)
+
     def data_files(self, name: str, table: DeltaTable, where: str | None = None) -> list[str]:
         """The paths of the files of a local table, as `open` gave it, but for those that can have no row `where`."""
         (uri, options), files = for_deltalake(self.uri(name)), table.file_uris(file_pruning_predicate=where)
@@ -85,42 +81,32 @@ class FolderTables(Tables):
         return f"delta.{quoted(self._for_engine(name))}"
 
     def version(self, name: str) -> int | None:
-        log = (self.files / name / "_delta_log").names()
-        return max((int(file[:20]) for file in log if re.fullmatch(r"\d{20}\.json", file)), default=None)
+        return self.log(name).newest()
 
     def read(self, name: str, version: int | None = None) -> DataFrame:
         # Delta runs Spark jobs to list a version's files, which on a small local table cost more than the scan.
-        if (table := self._if_plain(name, version)) and 0 < len(files := self.data_files(name, table)) <= MOST_FILES:
-            return self._read_files(table, files)
-        reader = self.spark.read.format("delta")
-        return (reader if version is None else reader.option("versionAsOf", version)).load(self._for_engine(name))
+        if (table := self._if_plain(name, version)) and len(table.file_uris()) <= MOST_FILES:
+            return rows_in(self.spark, self.files / name, table)
+        if version is None:
+            return self.spark.read.format("delta").load(self._for_engine(name))
+        # Sail 0.7 fails on most versions that are older than the table's last checkpoint.
+        may_fail = local_sail.is_ours(self.spark) and version != self.version(name)
+        if may_fail and (older := self.snapshot(name, version)).protocol().min_reader_version == 1:
+            return rows_in(self.spark, self.files / name, older)
+        return self.spark.read.format("delta").option("versionAsOf", version).load(self._for_engine(name))
 
     def differing(self, name: str, version: int) -> tuple[DataFrame, DataFrame]:
         """A file that both versions have need not be read."""
-        old, new = self._if_plain(name, version), self._if_plain(name, None)
+        old, new, folder = self._if_plain(name, version), self._if_plain(name, None), self.files / name
         if not (old and new):
             return super().differing(name, version)
-        before, after = {*self.data_files(name, old)}, {*self.data_files(name, new)}
-        return self._read_files(old, sorted(before - after)), self._read_files(new, sorted(after - before))
+        return rows_in(self.spark, folder, old, files_of(new)), rows_in(self.spark, folder, new, files_of(old))
 
     def _if_plain(self, name: str, version: int | None) -> DeltaTable | None:
         """A local table whose Parquet files are its rows, with nothing to add or leave out."""
-        table = None if is_remote(self.files.uri) else self.open(name, version)
+        table = None if is_remote(self.files.uri) else self.snapshot(name, version)
         is_plain = table and table.protocol().min_reader_version == 1 and not table.metadata().partition_columns
         return table if is_plain else None
-
-    def _read_files(self, table: DeltaTable, files: list[str]) -> DataFrame:
-        from pyspark.sql.types import StructField, StructType
-
-        require_files(table, files)  # Sail would read a lost file as empty.
-        # Without the fields' metadata, some of which Sail writes and cannot read.
-        fields = StructType.fromJson(json.loads(table.schema().to_json()))
-        schema = StructType([StructField(field.name, field.dataType) for field in fields])
-        parts = [
-            self.spark.read.schema(schema).parquet(*[for_engine(self.spark, file) for file in alike])
-            for alike in _by_form(table, files)
-        ]
-        return union(parts) if files else no_rows(self.spark, schema)
 
     def start_stream(self, table: Table, rows: DataFrame, checkpoint: str) -> StreamingQuery:
         from deltalake import DeltaTable, Schema
@@ -150,7 +136,7 @@ class FolderTables(Tables):
             return []
         from deltalake import QueryBuilder
 
-        query = QueryBuilder().register("small", self.open(name))
+        query = QueryBuilder().register("small", self.snapshot(name))
         try:
             rows = query.execute(sql.replace("{table}", "small")).read_all()
         except Exception as error:  # `deltalake` gives these no class of their own.
@@ -167,5 +153,7 @@ class FolderTables(Tables):
     def append_small(self, table: Table, rows: pa.Table) -> None:
         from deltalake import write_deltalake
 
-        uri, options = for_deltalake(self.uri(table.name))
-        write_deltalake(uri, rows, mode="append", schema_mode="merge", storage_options=options)
+        (uri, options), hooks = for_deltalake(self.uri(table.name)), self.log(table.name).after_a_commit()
+        write_deltalake(
+            uri, rows, mode="append", schema_mode="merge", storage_options=options, post_commithook_properties=hooks
+        )

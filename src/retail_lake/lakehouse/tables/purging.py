@@ -12,8 +12,7 @@ import pyarrow as pa
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.folder import FolderTables
-
-LOG = "_delta_log"
+from retail_lake.lakehouse.tables.log import LOG
 
 
 def mark(tables: FolderTables, name: str) -> None:

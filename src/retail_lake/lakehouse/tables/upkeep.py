@@ -85,13 +85,13 @@ class InProcessUpkeep(Upkeep):
 
     def __init__(self, tables: FolderTables) -> None:
         super().__init__(tables)
-        self._open = tables.open
+        self._open, self._snapshot, self._log = tables.open, tables.snapshot, tables.log
 
     def live_files(self, name: str) -> int:
-        return len(self._open(name).file_uris())
+        return len(self._snapshot(name).file_uris())
 
     def _small_files(self, name: str) -> int:
-        files = self._open(name).get_add_actions()
+        files = self._snapshot(name).get_add_actions()
         sizes = zip(files["path"].to_pylist(), files["size_bytes"].to_pylist(), strict=True)
         partitions = [path.rpartition("/")[0] for path, size in sizes if size < TARGET_BYTES / 2]
         return len(partitions) - len(set(partitions))
@@ -109,6 +109,7 @@ class InProcessUpkeep(Upkeep):
         else:
             table.optimize.compact(**writing)
         table.create_checkpoint()
+        self._log(name).thin_checkpoints()
 
     def vacuum(self, name: str, keep: timedelta, spared_version: int | None, its_age: timedelta) -> int:
         folder = self._tables.files / name
