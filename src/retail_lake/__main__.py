@@ -1,3 +1,3 @@
-from retail_lake.cli import main
+from retail_lake.cli import program
 
-main()
+program()

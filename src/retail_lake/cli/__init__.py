@@ -1,5 +1,7 @@
 """The `retail-lake` command: parse, call, print."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -60,3 +62,9 @@ def main(arguments: list[str] | None = None) -> None:
         is_enough = isinstance(error, LakeError) or TRACE_NOTE in said
         complain(said if is_enough else f"{said} (RETAIL_LAKE_DEBUG=1 shows the trace.)")
         sys.exit(2 if isinstance(error, SettingsError) else 1)
+
+
+def program() -> None:
+    """`main`, where the process is ours alone. At its end, Python would take a quarter of a second to free it all."""
+    atexit.register(gc.freeze)
+    main()

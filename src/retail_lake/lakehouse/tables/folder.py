@@ -37,13 +37,21 @@ MOST_FILES = 32
 SNAPSHOTS_KEPT = 64
 
 
+def _open(table: Folder, version: int | None) -> DeltaTable:
+    from deltalake import DeltaTable
+
+    uri, options = for_deltalake(table.uri)
+    return DeltaTable(uri, version=version, storage_options=options)
+
+
 class FolderTables(Tables):
     """Tables at `<folder>/<layer>/<table>`. Versions and small tables are reached without Spark."""
 
     def __init__(self, files: Folder, session: Callable[[bool], SparkSession]) -> None:
         super().__init__(files, session)
+        # Neither refers to `self`, so what they hold is freed as soon as a run ends.
         self.log = cache(lambda name: Log(files / name))
-        self._snapshot = lru_cache(SNAPSHOTS_KEPT)(lambda name, version, _written_at: self.open(name, version))
+        self._snapshot = lru_cache(SNAPSHOTS_KEPT)(lambda name, version, _written_at: _open(files / name, version))
 
     def uri(self, name: str) -> str:
         return (self.files / name).uri
@@ -58,10 +66,7 @@ class FolderTables(Tables):
         return re.fullmatch(r"local(\[.*])?", spark.sparkContext.master or "") is not None
 
     def open(self, name: str, version: int | None = None) -> DeltaTable:
-        from deltalake import DeltaTable
-
-        uri, options = for_deltalake(self.uri(name))
-        return DeltaTable(uri, version=version, storage_options=options)
+        return _open(self.files / name, version)
 
     def snapshot(self, name: str, version: int | None = None) -> DeltaTable:
         """Only to be read, since it is shared. Opening a table lists its whole log."""
