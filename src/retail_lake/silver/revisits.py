@@ -38,13 +38,12 @@ def revisits(search: Search, work: Work) -> Staged | None:
     conditions = _conditions(work)
     selects = [f"FROM _{bare_name(name)} WHERE {' OR '.join(tests)}" for name, tests in conditions.items()]
     relations = {f"_{bare_name(name)}": Stored(name, work.published_versions[name]) for name in (*conditions, REJECTS)}
-    for feed in sorted(work.feeds_delivered_again):
-        landed = bronze.table(feed).bare_name
-        relations[landed] = bronze.unpublished(feed, work)
-        lines = f"SELECT DISTINCT _file, _line FROM {landed}"
+    if landed := {bronze.table(feed).bare_name: feed for feed in sorted(work.feeds_delivered_again)}:
+        relations |= {name: bronze.unpublished(feed, work) for name, feed in landed.items()}
+        lines = [f"SELECT DISTINCT '{feed}' AS _feed, _file, _line FROM {name}" for name, feed in landed.items()]
         selects.append(
-            f"FROM _rejects JOIN ({lines}) AS new ON file = _file AND line = _line "
-            f"WHERE feed = '{feed}' AND ({MAY_BE_MENDED})"
+            f"FROM _rejects JOIN ({' UNION ALL '.join(lines)}) AS new ON feed = _feed AND file = _file "
+            f"AND line = _line WHERE {MAY_BE_MENDED}"
         )
     sql = " UNION ALL ".join(f"SELECT feed, source_row AS _row {select}" for select in selects)
     return search.stage(sql, **relations) if selects else None

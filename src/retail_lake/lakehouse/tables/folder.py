@@ -95,7 +95,7 @@ class FolderTables(Tables):
         if version is None:
             return self.spark.read.format("delta").load(self._for_engine(name))
         # Sail 0.7 fails on most versions that are older than the table's last checkpoint.
-        may_fail = local_sail.is_ours(self.spark) and version != self.version(name)
+        may_fail = local_sail.is_ours(self.spark) and self.log(name).has_a_checkpoint_after(version)
         if may_fail and (older := self.snapshot(name, version)).protocol().min_reader_version == 1:
             return rows_in(self.spark, self.files / name, older)
         return self.spark.read.format("delta").option("versionAsOf", version).load(self._for_engine(name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from retail_lake.lakehouse.storage import Folder
 if TYPE_CHECKING:
     from deltalake import PostCommitHookProperties
 
-LOG = "_delta_log"
+LOG, LAST_CHECKPOINT = "_delta_log", "_last_checkpoint"
 # A store lists this many names at a request.
 LONG = 1_000
 # `deltalake` would read the time of every commit after each new one, to delete those that have expired.
@@ -46,6 +47,10 @@ class Log:
         """Tells a commit from one of a table that has since been made again. None if the log lacks it."""
         at: int | None = self.folder.filesystem.get_file_info(self.folder.path(commit_file(version))).mtime_ns
         return at
+
+    def has_a_checkpoint_after(self, version: int) -> bool:
+        written = self.folder.read(LAST_CHECKPOINT) if self.folder.exists(LAST_CHECKPOINT) else b""
+        return bool(written and json.loads(written)["version"] > version)
 
     def after_a_commit(self) -> PostCommitHookProperties:
         from deltalake import PostCommitHookProperties

@@ -12,7 +12,7 @@ import pyarrow as pa
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.folder import FolderTables
-from retail_lake.lakehouse.tables.log import LOG
+from retail_lake.lakehouse.tables.log import LAST_CHECKPOINT, LOG
 
 
 def mark(tables: FolderTables, name: str) -> None:
@@ -30,7 +30,7 @@ def _without_removed_files(log: Folder, checkpoint: str, version: int) -> None:
     pq.write_table(actions, content := pa.BufferOutputStream())
     log.write(".draft", content.getvalue().to_pybytes())
     log.filesystem.move(log.path(".draft"), log.path(checkpoint))
-    log.write("_last_checkpoint", json.dumps({"version": version, "size": len(actions)}).encode())
+    log.write(LAST_CHECKPOINT, json.dumps({"version": version, "size": len(actions)}).encode())
 
 
 def purge(tables: FolderTables, name: str, version: int) -> None:
@@ -43,7 +43,7 @@ def purge(tables: FolderTables, name: str, version: int) -> None:
     _without_removed_files(log, checkpoint, version)
     for file in sorted(log.files(recursive=True)):
         is_a_later_commit = re.fullmatch(r"\d{20}\.json", file) and int(file[:20]) >= version
-        if not is_a_later_commit and file not in (checkpoint, "_last_checkpoint"):
+        if not is_a_later_commit and file not in (checkpoint, LAST_CHECKPOINT):
             log.delete(file)
     versions = range(version, (tables.version(name) or version) + 1)
     paths = {path for at in versions for path in tables.open(name, at).get_add_actions()["path"].to_pylist()}
