@@ -27,7 +27,7 @@ from retail_lake.intake import Intake
 from retail_lake.kpis.stored_views import keep_views
 from retail_lake.kpis.views import checked_own_views, refuse_views_names
 from retail_lake.lakehouse.engines.sizing import sized
-from retail_lake.lakehouse.errors import LakeError, is_failure
+from retail_lake.lakehouse.errors import LakeError, VersionExpired, is_failure
 from retail_lake.lakehouse.graph.loading import OwnTable
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.scratch import Scratch, Staged
@@ -116,7 +116,12 @@ def _run(
             Scratch(lake.tables.files / "_scratch") as scratch,
         ):
             merger = Merger(lake.tables, scratch)
-            touched = _build(lake, work, own, merger, steps, only)
+            try:
+                touched = _build(lake, work, own, merger, steps, only)
+            except VersionExpired:  # Only a run that succeeds can replace it, and any step can be repeated.
+                logger.warning("The last published run has expired, so all rows are judged again.")
+                work = replace(work, starts_over=True)
+                touched = _build(lake, work, own, merger, steps, only)
             report.notes += describe(lake, work, own, steps) if has_gold else []
             audited = _audit(lake, work, merger.search, touched, steps, only)
         check(audited.versions, work.ledger.notes.get("rules", {}), may_stop=True)

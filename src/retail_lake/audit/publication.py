@@ -108,17 +108,21 @@ def audit(lake: Lake, work: Work, search: Search, touched: Mapping[str, Staged],
     tally, new = proved or _by_counting_all(search, work, versions, names, with_gold=with_gold)
     totals, new_counts = tally.by_feed(), new.by_feed()
     counts = {feed: new_counts.get(feed, FeedCounts()) for feed in totals}
-    judged, has_past = totals if work.is_everything else counts, True
+
+    def find(*, has_past: bool) -> Findings:
+        if work.is_nothing or not with_gold:
+            return Findings()
+        judged = totals if work.is_everything else counts
+        return findings(lake, work, search, versions, judged, touched, has_past=has_past)
+
     try:
         _with_earlier_rows(counts, search, work, versions)
-    except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
-        logger.warning("The last published run has expired, so this one cannot count the earlier rows that it changed.")
-        has_past = False
+        found = find(has_past=True)
+    except VersionExpired:  # Only a run that succeeds can replace it.
+        logger.warning("The last published run has expired, so this one cannot say how it changed earlier rows.")
+        found = find(has_past=False)
     if not with_gold:
         return Audited(versions, counts, totals)
-    found = (
-        Findings() if work.is_nothing else findings(lake, work, search, versions, judged, touched, has_past=has_past)
-    )
     for name in sorted(work.redefined - work.own_tables.keys()):
         found.notes.append(f"{name} is no longer declared, and so is no longer published. Delete it if you wish.")
     return Audited(versions, counts, totals, found, tally)

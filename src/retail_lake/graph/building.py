@@ -1,13 +1,11 @@
 """Building a lake's tables for the work in hand."""
 
-import logging
 from collections.abc import Mapping
 from functools import partial
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.bronze.erasure.rewriting import rewrite_bronze
 from retail_lake.graph.own import whole_graph
-from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.graph.guarding import update_own
 from retail_lake.lakehouse.graph.loading import OwnTable
@@ -24,16 +22,6 @@ from retail_lake.state.erasures import unfinished
 from retail_lake.state.lake import Lake
 from retail_lake.state.runs import Layer
 from retail_lake.state.work import Work, feeds_of
-
-log = logging.getLogger(__name__)
-
-
-def _touched_groups(lake: Lake, work: Work, merger: Merger) -> TouchedGroups | None:
-    try:
-        return TouchedGroups.find(merger.search, work, feeds_of(lake.settings, work.ledger))
-    except VersionExpired:  # Runs have failed for days, and this must not stop the one that succeeds.
-        log.warning("The last published run has expired, so all rows are judged again.")
-        return None
 
 
 def build(
@@ -56,7 +44,8 @@ def build(
     if "silver" in layers and unfinished(work.ledger):
         steps.run("erase", partial(rewrite_bronze, lake, work, merger))
     # Gold alone still needs to know what silver's groups were.
-    groups = None if work.is_everything else steps.run("find groups", partial(_touched_groups, lake, work, merger))
+    find = partial(TouchedGroups.find, merger.search, work, feeds_of(lake.settings, work.ledger))
+    groups = None if work.is_everything else steps.run("find groups", find)
     judge = Judge(Finder(lake, work, merger.search, groups), run, only_finds="silver" not in layers)
 
     def update_gold(table: Table) -> None:

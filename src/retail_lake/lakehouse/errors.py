@@ -35,6 +35,8 @@ class AnotherWriter(LakeError):
 class VersionExpired(LakeError):
     """A version of a table can no longer be read."""
 
+    TOO_OLD = "The last published run is too old for Delta to read. Run the pipeline, which publishes it again."
+
 
 def is_failure(error: BaseException) -> bool:
     """As against an order to stop. A panic in a library's Rust is no `Exception`."""

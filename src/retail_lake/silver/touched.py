@@ -4,14 +4,12 @@ Bronze never loses a row, so these rows name every customer, product and date th
 That is what lets any step be repeated after a crash.
 """
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from retail_lake.bronze import tables as bronze
 from retail_lake.config import Feed
-from retail_lake.lakehouse.errors import VersionExpired
 from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search
@@ -25,8 +23,6 @@ from retail_lake.silver.values.exchange import Exchange
 from retail_lake.silver.values.places import countries
 from retail_lake.state.lake import Lake
 from retail_lake.state.work import Work, feeds_of
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -88,10 +84,7 @@ class Finder:
         feeds, found = [feed for feed in self.feeds_of(table) if feed.name in names], {}
         # A period's delivery may take out any row of its days, whatever its invoice.
         if self.groups and (by_group := [feed for feed in feeds if feed.redelivery != "period"]):
-            try:
-                found = self.groups.rows(table, by_group)
-            except VersionExpired:
-                log.warning("The last published run has expired, so all rows of %s are judged again.", table.name)
+            found = self.groups.rows(table, by_group)
         return found | {f.name: bronze.rows(self.lake, self.work, f) for f in feeds if f.name not in found}
 
     def _in_their_place(self, staged: Staged, table: SilverTable, feeds: list[Feed]) -> DataFrame | None:

@@ -24,6 +24,9 @@ from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
+# What Delta says of a version whose files may be gone, and of one that its log no longer has.
+EXPIRED = ("TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION", "Cannot time travel Delta table to version")
+
 
 def _with_spark_meaning(node: exp.Expression) -> exp.Expression:
     """Where sqlglot's own translation would give another answer, or none."""
@@ -73,10 +76,8 @@ def naming_expiry() -> Iterator[None]:
     try:
         yield
     except PySparkException as error:
-        if "TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION" in str(error):
-            raise VersionExpired(
-                "The last published run is too old for Delta to read. Run the pipeline, which publishes it again."
-            ) from error
+        if any(sign in str(error) for sign in EXPIRED):
+            raise VersionExpired(VersionExpired.TOO_OLD) from error
         raise
 
 

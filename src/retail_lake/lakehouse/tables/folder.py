@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.engines import local_sail
-from retail_lake.lakehouse.errors import LakeError, one_line
+from retail_lake.lakehouse.errors import LakeError, VersionExpired, one_line
 from retail_lake.lakehouse.paths import for_deltalake, for_engine
 from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import Folder, is_remote
@@ -39,9 +39,15 @@ SNAPSHOTS_KEPT = 64
 
 def _open(table: Folder, version: int | None) -> DeltaTable:
     from deltalake import DeltaTable
+    from deltalake.exceptions import DeltaError
 
     uri, options = for_deltalake(table.uri)
-    return DeltaTable(uri, version=version, storage_options=options)
+    try:
+        return DeltaTable(uri, version=version, storage_options=options)
+    except DeltaError as error:
+        if version is not None and Log(table).starts_after(version):
+            raise VersionExpired(VersionExpired.TOO_OLD) from error
+        raise
 
 
 class FolderTables(Tables):

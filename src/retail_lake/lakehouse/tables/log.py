@@ -48,6 +48,11 @@ class Log:
         at: int | None = self.folder.filesystem.get_file_info(self.folder.path(commit_file(version))).mtime_ns
         return at
 
+    def starts_after(self, version: int) -> bool:
+        """At a checkpoint, Spark deletes the commits that are a month old, even the one just before it."""
+        starts = [name for name in self.folder.names() if name == commit_file(0) or _CHECKPOINT.fullmatch(name)]
+        return bool(starts) and int(min(starts)[:20]) > version
+
     def has_a_checkpoint_after(self, version: int) -> bool:
         written = self.folder.read(LAST_CHECKPOINT) if self.folder.exists(LAST_CHECKPOINT) else b""
         return bool(written and json.loads(written)["version"] > version)
