@@ -59,6 +59,19 @@ def test_readers_say_what_to_do_and_a_run_says_what_it_cannot_tell(shop):
     assert shop.rows("SELECT sum(amount) FROM fact_sales") == [15]
 
 
+@pytest.mark.parametrize("name", ["silver/sales", "gold/fact_sales"])
+def test_a_file_that_the_newest_version_has_lost_is_no_expiry(shop, name):
+    shop.land("web/a.csv", "1,A,1,2026-01-05,10,7,UK,York")
+    shop.run()
+    for file in (shop.lake / name).glob("*.parquet"):
+        file.unlink()
+    shop.land("web/b.csv", "2,A,1,2026-01-05,5,7,UK,York")
+    with pytest.raises(LakeError, match=f"{name}/.* is gone"):
+        shop.run()
+    retail_lake.rebuild(shop.settings)
+    assert shop.rows("SELECT sum(amount) FROM fact_sales") == [15]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("when", ["before_the_run", "before_each_layer", "as_a_partner_is_written"])
 def test_linked_tables_end_with_the_right_money(tmp_path, caplog, when):

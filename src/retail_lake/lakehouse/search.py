@@ -102,7 +102,7 @@ class Search:
                 files = tables.data_files(rows.name, held.table, rows.where(DELTALAKES_TIME))
             if rows.sparing is not None:
                 files = sorted({*files} - {*self._opened(tables, rows.name, rows.sparing)[1]})
-            require_files(held.table, files)
+            require_files(tables.files / rows.name, held.table, files)
             return f"FROM ({held.rows_in(files)}) WHERE {rows.where()}"
 
         return "WITH " + ", ".join(

@@ -40,7 +40,7 @@ def append(tables: FolderTables, table: Table, changes: Staged, columns: list[st
 
 def _bytes_within(tables: FolderTables, table: Table, held: DeltaTable, bound: Ranges) -> int:
     where = bound.sql(table.ordered_by, DELTALAKES_TIME) if table.ordered_by else None
-    require_files(held, files := tables.data_files(table.name, held, where))
+    require_files(tables.files / table.name, held, files := tables.data_files(table.name, held, where))
     return sum(Path(file).stat().st_size for file in files)
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from retail_lake.lakehouse.errors import VersionExpired
+from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.frames.joins import union
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.sql import literal, quoted
 from retail_lake.lakehouse.storage import Folder, is_remote
+from retail_lake.lakehouse.tables.log import Log
 from retail_lake.lakehouse.tables.store import no_rows
 
 if TYPE_CHECKING:
@@ -20,14 +21,16 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 
-def _expired(table: DeltaTable, file: str) -> VersionExpired:
-    return VersionExpired(f"{file} is gone, so version {table.version()} of its table cannot be read.")
+def _gone(folder: Folder, table: DeltaTable, file: str) -> LakeError:
+    """VACUUM takes an older version's files. One that the newest lacks is damage, and must stop a run."""
+    kind = LakeError if table.version() == Log(folder).newest() else VersionExpired
+    return kind(f"{file} is gone, so version {table.version()} of its table cannot be read.")
 
 
-def require_files(table: DeltaTable, files: Sequence[str]) -> None:
+def require_files(folder: Folder, table: DeltaTable, files: Sequence[str]) -> None:
     """Of a local table."""
     if lost := [file for file in files if not Path(file).exists()]:
-        raise _expired(table, lost[0])
+        raise _gone(folder, table, lost[0])
 
 
 def files_of(table: DeltaTable) -> dict[str, tuple[object, ...]]:
@@ -56,7 +59,7 @@ def rows_in(spark: SparkSession, folder: Folder, table: DeltaTable, but_for: Col
     for path, values in sorted(files_of(table).items()):
         if path not in but_for:
             if not folder.exists(file := unquote(path)):  # Sail would read a lost file as empty.
-                raise _expired(table, (folder / file).uri)
+                raise _gone(folder, table, (folder / file).uri)
             uri = for_engine(spark, (folder / (path if is_remote(folder.uri) else file)).uri)
             alike.setdefault((values, is_flat or _form(folder, file)), []).append(uri)
 
