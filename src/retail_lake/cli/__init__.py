@@ -64,7 +64,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2 if isinstance(error, SettingsError) else 1)
 
 
-def program() -> None:
+def program(arguments: list[str] | None = None) -> None:
     """`main`, where the process is ours alone. At its end, Python would take a quarter of a second to free it all."""
     atexit.register(gc.freeze)
-    main()
+    main(arguments)
