@@ -86,6 +86,19 @@ class Shop:
         logs = sorted(self.lake.glob("*/*/_delta_log"))
         return {log.parent.relative_to(self.lake).as_posix(): DeltaTable(log.parent) for log in logs}
 
+    def cut_log(self, name):
+        """As Spark does at a checkpoint."""
+        (table := self.delta_tables()[name]).create_checkpoint()
+        for file in (self.lake / name / "_delta_log").glob("0*"):
+            if int(file.name[:20]) < table.version():
+                file.unlink()
+
+    def expire(self, *names):
+        """Delta can no longer read the versions that these tables have now."""
+        for name in names:
+            self.delta_tables()[name].alter.set_table_properties({"note": "newer"}, raise_if_not_exists=False)
+            self.cut_log(name)
+
     def versions(self):
         return {name: table.version() for name, table in self.delta_tables().items()}
 

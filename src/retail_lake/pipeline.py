@@ -119,6 +119,8 @@ def _run(
             try:
                 touched = _build(lake, work, own, merger, steps, only)
             except VersionExpired:  # Only a run that succeeds can replace it, and any step can be repeated.
+                if work.is_everything:
+                    raise
                 logger.warning("The last published run has expired, so all rows are judged again.")
                 work = replace(work, starts_over=True)
                 touched = _build(lake, work, own, merger, steps, only)

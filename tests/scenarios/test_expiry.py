@@ -15,20 +15,6 @@ from tests.scenarios.test_linked_histories import MONEY
 ORDERS = ("silver/orders", "silver/products")
 
 
-def cut_log(shop, name):
-    """As Spark does at a checkpoint."""
-    (table := shop.delta_tables()[name]).create_checkpoint()
-    for file in (shop.lake / name / "_delta_log").glob("0*"):
-        if int(file.name[:20]) < table.version():
-            file.unlink()
-
-
-def expire(shop, *names):
-    for name in names:
-        shop.delta_tables()[name].alter.set_table_properties({"note": "newer"}, raise_if_not_exists=False)
-        cut_log(shop, name)
-
-
 @pytest.mark.parametrize("is_at_hand", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_feed_that_was_quiet_for_a_month_does_not_stop_spark(spark, shop, is_at_hand):
     shop.land("web/a.csv", "1,A,1,2026-01-05,10,7,UK,York", "1,B,x,2026-01-05,10,7,UK,York")
@@ -50,7 +36,7 @@ def test_readers_say_what_to_do_and_a_run_says_what_it_cannot_tell(shop):
     shop.land("web/a.csv", "1,A,1,2026-01-05,10,7,UK,York")
     shop.run()
     retail_lake.close(shop.settings, "2026-01")
-    expire(shop, "gold/fact_sales")
+    shop.expire("gold/fact_sales")
     with pytest.raises(LakeError, match=r"too old for Delta to read\. Run the pipeline"):
         shop.rows("SELECT 1")
     shop.land("web/late.csv", "2,A,1,2026-01-06,5,7,UK,York")
@@ -84,9 +70,9 @@ def test_linked_tables_end_with_the_right_money(tmp_path, caplog, when):
     if when == "as_a_partner_is_written":
         # As in a bucket, where the version has not been opened already.
         with patch.object(FolderTables, "is_at_hand", False):
-            shop.run(on_step=lambda step, seconds: seconds and step in ORDERS and cut_log(shop, step))
+            shop.run(on_step=lambda step, seconds: seconds and step in ORDERS and shop.cut_log(step))
     else:
-        expire(shop, *(shop.delta_tables() if when == "before_the_run" else ORDERS))
+        shop.expire(*(shop.delta_tables() if when == "before_the_run" else ORDERS))
         for layer in [None] if when == "before_the_run" else ["bronze", "silver", "gold"]:
             shop.run(only=layer)
     assert "all rows are judged again" in caplog.text

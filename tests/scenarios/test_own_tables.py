@@ -11,7 +11,6 @@ from retail_lake import LakeError, SettingsError
 from retail_lake.cli import main
 from retail_lake.serve import serving
 from tests import own_tables
-from tests.scenarios.test_expiry import expire
 from tests.shop import Shop
 
 HEAD = "from pyspark.sql import Window, functions as F\nimport retail_lake\n"
@@ -142,7 +141,7 @@ def test_all_is_worked_out_if_the_published_version_of_an_input_cannot_be_read(l
     assert "all rows are judged again" in caplog.text
     assert lake.rows("SELECT line.Qty FROM bills") == []
     own_tables.checked_rows(lake)
-    expire(lake, "gold/fact_sales")
+    lake.expire("gold/fact_sales")
     lake.land("pos/1.csv", sale(1, 1))
     lake.run()
     assert "gold/store_days is worked out whole" in caplog.text

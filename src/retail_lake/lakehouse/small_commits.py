@@ -17,6 +17,7 @@ from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.data_files import require_files
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.lakehouse.tables.folder import FolderTables
+from retail_lake.lakehouse.tables.log import after_the_commit_on
 from retail_lake.lakehouse.tables.store import MAX_ROWS_PER_FILE, TARGET_BYTES
 
 # A MERGE here holds the files that it rewrites in memory.
@@ -60,7 +61,7 @@ def merge(tables: FolderTables, held: DeltaTable, table: Table, changes: Staged,
     """`on` calls the table `t` and the changes `s`."""
     rows = _as_held(held, changes, [*columns, "_change"])
     values = {f"t.{name}": f"s.{name}" for name in map(quoted, rows.column_names[:-1])}
-    hooks = tables.log(table.name).after_a_commit()
+    hooks = after_the_commit_on(held.version())
     done = (
         held.merge(rows, on, "s", "t", writer_properties=WRITING, post_commithook_properties=hooks)
         .when_matched_delete("s._change = 'delete'")

@@ -14,7 +14,7 @@ from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.storage import Folder, is_remote
 from retail_lake.lakehouse.tables.data_files import files_of, rows_in
 from retail_lake.lakehouse.tables.declaration import Table
-from retail_lake.lakehouse.tables.log import Log
+from retail_lake.lakehouse.tables.log import Log, after_the_commit_on
 from retail_lake.lakehouse.tables.store import (
     MAX_ROWS_PER_FILE,
     TARGET_BYTES,
@@ -164,7 +164,7 @@ class FolderTables(Tables):
     def append_small(self, table: Table, rows: pa.Table) -> None:
         from deltalake import write_deltalake
 
-        (uri, options), hooks = for_deltalake(self.uri(table.name)), self.log(table.name).after_a_commit()
+        (uri, options), hooks = for_deltalake(self.uri(table.name)), after_the_commit_on(self.version(table.name))
         write_deltalake(
             uri, rows, mode="append", schema_mode="merge", storage_options=options, post_commithook_properties=hooks
         )

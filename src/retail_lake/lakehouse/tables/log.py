@@ -25,6 +25,21 @@ def commit_file(version: int) -> str:
     return f"{version:020}.json"
 
 
+def after_the_commit_on(version: int | None) -> PostCommitHookProperties:
+    from deltalake import PostCommitHookProperties
+
+    # None leaves it to the table's own setting.
+    return PostCommitHookProperties(cleanup_expired_logs=False if (version or 0) % CLEANED_EVERY else None)
+
+
+def checkpoint_file(version: int) -> str:
+    return f"{version:020}.checkpoint.parquet"
+
+
+def is_a_commit_from(version: int, file: str) -> bool:
+    return bool(_COMMIT.fullmatch(file)) and file >= commit_file(version)
+
+
 class Log:
     def __init__(self, table: Folder) -> None:
         self.folder = table / LOG
@@ -56,13 +71,6 @@ class Log:
     def has_a_checkpoint_after(self, version: int) -> bool:
         written = self.folder.read(LAST_CHECKPOINT) if self.folder.exists(LAST_CHECKPOINT) else b""
         return bool(written and json.loads(written)["version"] > version)
-
-    def after_a_commit(self) -> PostCommitHookProperties:
-        from deltalake import PostCommitHookProperties
-
-        is_due = (self.newest() or 0) % CLEANED_EVERY == 0
-        # None leaves it to the table's own setting.
-        return PostCommitHookProperties(cleanup_expired_logs=None if is_due else False)
 
     def thin_checkpoints(self) -> None:
         """Each lists a week's replaced files. No version is lost: the commits after an earlier one say the same.

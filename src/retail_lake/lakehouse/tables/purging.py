@@ -4,7 +4,6 @@ VACUUM is not enough. A commit lists the bounds of the files that it adds and re
 """
 
 import json
-import re
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -12,7 +11,7 @@ import pyarrow as pa
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.folder import FolderTables
-from retail_lake.lakehouse.tables.log import LAST_CHECKPOINT, LOG
+from retail_lake.lakehouse.tables.log import LAST_CHECKPOINT, LOG, checkpoint_file, is_a_commit_from
 
 
 def mark(tables: FolderTables, name: str) -> None:
@@ -36,14 +35,13 @@ def _without_removed_files(log: Folder, checkpoint: str, version: int) -> None:
 def purge(tables: FolderTables, name: str, version: int) -> None:
     """Leaves `version`, which is a `mark` or later than one, and the versions after it. It can be repeated."""
     require_lease(tables.files, afresh=True)
-    folder, checkpoint = tables.files / name, f"{version:020}.checkpoint.parquet"
+    folder, checkpoint = tables.files / name, checkpoint_file(version)
     log = folder / LOG
     if not log.exists(checkpoint):
         tables.open(name, version).create_checkpoint()
     _without_removed_files(log, checkpoint, version)
     for file in sorted(log.files(recursive=True)):
-        is_a_later_commit = re.fullmatch(r"\d{20}\.json", file) and int(file[:20]) >= version
-        if not is_a_later_commit and file not in (checkpoint, LAST_CHECKPOINT):
+        if not is_a_commit_from(version, file) and file not in (checkpoint, LAST_CHECKPOINT):
             log.delete(file)
     versions = range(version, (tables.version(name) or version) + 1)
     paths = {path for at in versions for path in tables.open(name, at).get_add_actions()["path"].to_pylist()}
