@@ -15,10 +15,10 @@ def duckdb(landing, lake):
     return {}
 
 
-def ours(landing, lake, engine):
+def ours(landing, lake, **settings):
     import retail_lake
 
-    return retail_lake.run(retail_lake.load_settings(landing=landing, lake=lake, engine=engine)).timings
+    return retail_lake.run(retail_lake.load_settings(landing=landing, lake=lake, **settings)).timings
 
 
 def stock(landing, lake):
@@ -47,6 +47,7 @@ def floor(_, lake, engine):
 CONTENDERS = {
     "duckdb": duckdb,
     "stock": stock,
+    "catalog": partial(ours, catalog="spark_catalog"),
     **{engine: partial(ours, engine=engine) for engine in ("spark", "sail")},
     **{f"floor-{engine}": partial(floor, engine=engine) for engine in ("spark", "sail")},
 }

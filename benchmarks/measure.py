@@ -23,7 +23,7 @@ class Measured:
 
 
 def commits_in(lake):
-    return set(lake.glob("*/*/_delta_log/*[0-9].json"))
+    return set(lake.rglob("_delta_log/*[0-9].json"))
 
 
 def own_memory(process):

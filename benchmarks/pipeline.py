@@ -21,10 +21,12 @@ from rich.table import Table
 from retail_lake.simulate import simulate
 
 CONTENDERS = ("spark", "released-spark", "floor-spark", "stock", "sail", "released-sail", "floor-sail", "duckdb")
+# These take as long as all the others together.
+IF_ASKED_FOR = ("catalog", "released-catalog")
 RELEASE = "57416b6"
 RATIOS = (
     *((f"{other}-{engine}", engine) for other in ("released", "floor") for engine in ("spark", "sail")),
-    *(("stock", "spark"), ("sail", "duckdb")),
+    *(("stock", "spark"), ("sail", "duckdb"), ("released-catalog", "catalog")),
 )
 STAGES = FULL, COLD, WARM, IDLE = ("full load", "increment", "increment, warm", "nothing new")
 INCREMENT, DAYS = 10_000, 450
@@ -96,7 +98,8 @@ def median(races):
 
 
 def totals(lake):
-    files = {table: DeltaTable(lake / "gold" / table).file_uris() for table in TOTALS}
+    gold = {log.parent.name: log.parent for log in lake.rglob("*gold*/*/_delta_log")}
+    files = {table: DeltaTable(gold[table]).file_uris() for table in TOTALS}
     return [duckdb.sql(f"SELECT {sums} FROM read_parquet({files[table]})").fetchall() for table, sums in TOTALS.items()]
 
 
@@ -114,7 +117,7 @@ def show(name, results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000], help="one or more sizes of history")
-    parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=CONTENDERS)
+    parser.add_argument("--only", nargs="+", choices=CONTENDERS + IF_ASKED_FOR, default=CONTENDERS)
     parser.add_argument("--times", type=int, default=3, help="how many runs each figure is the median of")
     options = parser.parse_args()
     seconds = {}
