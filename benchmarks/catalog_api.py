@@ -7,13 +7,12 @@ import argparse
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from api import WHOLE, client_of, server_of, timed
 
 from retail_lake import load_settings
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.serve.routes import ROUTES
 from retail_lake.simulate import simulate
 from retail_lake.state.lake import open_lake
@@ -33,8 +32,7 @@ def loaded(folder, rows):
 def floor(config):
     started, tables = time.perf_counter(), open_lake(load_settings(config)).tables
     selects = [f"{tables.select(*table)} LIMIT 1" for table in RunLog.read(tables).published.versions.items()]
-    with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-        list(pool.map(lambda select: tables.spark.sql(select).collect(), selects))
+    at_once(lambda select: tables.spark.sql(select).collect(), selects)
     return time.perf_counter() - started
 
 

@@ -1,9 +1,10 @@
 """What a run that reconciles still has to say: being accounted for is not yet being right."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
+from operator import call
 
 from retail_lake.audit import replacements, row_checks
 from retail_lake.audit.counts import Ask, FeedCounts, asking
@@ -12,6 +13,7 @@ from retail_lake.graph.declared import have_costs
 from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search, Stored
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.revisits import DUPLICATES
 from retail_lake.state.closings import closed_through, month_after
@@ -29,6 +31,22 @@ LONGEST_BILL_HOURS = 6
 class Findings:
     notes: list[str] = field(default_factory=list)
     alarms: list[str] = field(default_factory=list)
+
+
+def _notes(found: Iterable[str]) -> Callable[[], Findings]:
+    return lambda: Findings(notes=[*found])
+
+
+def _alarms(found: Iterable[str]) -> Callable[[], Findings]:
+    return lambda: Findings(alarms=[*found])
+
+
+def _together(parts: Iterable[Findings]) -> Findings:
+    whole = Findings()
+    for part in parts:
+        whole.notes += part.notes
+        whole.alarms += part.alarms
+    return whole
 
 
 def _names(feeds: list[Feed]) -> str:
@@ -110,19 +128,22 @@ def _dates_that_are_no_days(ask: Ask, feeds: list[Feed]) -> Iterator[str]:
             )
 
 
-def _restated(lake: Lake, search: Search, before: Stored, after: Stored) -> str:
+def _restated(lake: Lake, search: Search, before: Stored, after: Stored) -> Iterator[str]:
     total = "SELECT coalesce(sum(reporting_amount), 0) AS revenue FROM sales"
     [[was], [now]] = (search.rows(total, sales=sales) for sales in (before, after))
-    return (
+    yield (
         f"The lake was restated from bronze under version {RULES_VERSION} of the rules. Net revenue was "
         f"{was['revenue']:,.2f} and, with any new rows, is {now['revenue']:,.2f} {lake.settings.currency}. "
         "docs/upgrading.md lists what changed."
     )
 
 
-def _moved_months(search: Search, before: Stored, after: Stored, through: str, currency: str) -> Iterator[str]:
-    """Only the files that the two versions do not share are read."""
-    month = "strftime(sold_at, '%Y-%m')"
+def _moved_months(search: Search, sales: tuple[Stored, Stored] | None, through: str, currency: str) -> Iterator[str]:
+    """Only the files that the two versions of `sales` do not share are read."""
+    if not sales:
+        yield "This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that."
+        return
+    (before, after), month = sales, "strftime(sold_at, '%Y-%m')"
     found = search.rows(
         f"""SELECT month, feed, sum(worth) AS moved FROM (
             SELECT {month} AS month, feed, reporting_amount AS worth FROM gained
@@ -149,33 +170,31 @@ def findings(
     has_past: bool = True,
 ) -> Findings:
     """`judged` counts the rows that the run worked on. Without `has_past`, the published run can no longer be read."""
-    found = Findings()
     feeds = [feed for feed in lake.settings.feeds.values() if feed.name in judged]
-    with_rows = [feed for feed in feeds if judged[feed.name].landed]
+    with_rows, currency = [feed for feed in feeds if judged[feed.name].landed], lake.settings.currency
     new = Ranges.above(0 if work.is_everything else work.published_load)
     past = {name: at for name, at in work.published_versions.items() if has_past and name not in work.hidden}
     sales = next(((Stored(name, past[name]), Stored(name, versions[name])) for name in SALES if name in past), None)
-    if work.is_upgrade and sales:
-        found.notes.append(_restated(lake, search, *sales))
-    if (through := closed_through(work.ledger)) and sales:
-        found.alarms += _moved_months(search, *sales, through, lake.settings.currency)
-    elif through:
-        found.alarms.append("This run cannot tell whether it moved a closed month. `retail-lake reconcile` shows that.")
-    moved = replacements.newly_moved(search, versions[DUPLICATES], None if work.is_upgrade else past.get(DUPLICATES))
     tables = {name: Stored(name, version) for name, version in versions.items()}
-    ask = asking(search, tables)
+    ask = of_bills = asking(search, tables)
     of_new_rows = asking(search, {name: rows.within("load_id", new) for name, rows in tables.items()})
-    for feed in feeds:
-        notes, alarms = replacements.findings(moved, feed, judged[feed.name])
-        found.notes += notes
-        found.alarms += alarms
-    found.notes += _changed_days(of_new_rows, with_rows)
-    found.notes += row_checks.warnings(of_new_rows, with_rows)
-    if have_costs(with_rows, work.ledger):
-        found.notes += _uncosted(ask, lake.settings.currency)
-    found.alarms += _dates_that_are_no_days(ask, with_rows)
     if "sales" in touched and not work.is_everything:  # A new line's whole bill is among them.
         times = Ranges.covering(touched["sales"].batches("sold_at"))
-        ask = asking(search, {"silver/sales": tables["silver/sales"].within("sold_at", times)})
-    found.alarms += _bills_on_many_days(ask, with_rows, 0 if work.is_upgrade else work.published_load)
-    return found
+        of_bills = asking(search, {"silver/sales": tables["silver/sales"].within("sold_at", times)})
+
+    def replaced() -> Findings:
+        before = None if work.is_upgrade else past.get(DUPLICATES)
+        moved = replacements.newly_moved(search, versions[DUPLICATES], before)
+        return _together(Findings(*replacements.findings(moved, feed, judged[feed.name])) for feed in feeds)
+
+    questions = [
+        _notes(_restated(lake, search, *sales) if work.is_upgrade and sales else ()),
+        _alarms(_moved_months(search, sales, through, currency) if (through := closed_through(work.ledger)) else ()),
+        replaced,
+        _notes(_changed_days(of_new_rows, with_rows)),
+        _notes(row_checks.warnings(of_new_rows, with_rows)),
+        _notes(_uncosted(ask, currency) if have_costs(with_rows, work.ledger) else ()),
+        _alarms(_dates_that_are_no_days(ask, with_rows)),
+        _alarms(_bills_on_many_days(of_bills, with_rows, 0 if work.is_upgrade else work.published_load)),
+    ]
+    return _together(at_once(call, questions))

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from retail_lake.audit.counts import Ask, FeedCounts
 from retail_lake.graph.declared import facts_among
-from retail_lake.lakehouse.tables.declaration import dotted
+from retail_lake.lakehouse.steps import at_once
+from retail_lake.lakehouse.tables.declaration import Table, dotted
 
 
 def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str, int]) -> Iterator[str]:
@@ -21,21 +22,23 @@ def unaccounted_rows(counts: Mapping[str, FeedCounts], in_manifests: Mapping[str
             )
 
 
-def gold_against_silver(ask: Ask, held: Collection[str], less: Ask | None = None) -> Iterator[str]:
-    """Of the tables `held`. With `less`, of the rows that a change brought, less those that it took away."""
-    for table in facts_among(held):
-        fact, source = dotted(table.name), f"silver.{table.restates}"
-        measures = ", ".join(["count(*) AS row_count", *(f"sum({sql}) AS {name}" for name, sql in table.sums.items())])
-        names = {fact: table.bare_name, source: table.restates}
-        selects = [
-            f"SELECT '{name}' AS name, feed, {measures} FROM {bare} GROUP BY feed" for name, bare in names.items()
-        ]
-        totals: dict[tuple[str, str, str], Decimal] = defaultdict(Decimal)
-        for sign, answer in ((1, ask), (-1, less)):
-            for row in answer(" UNION ALL ".join(selects)) if answer else ():
-                for measure in ("row_count", *table.sums):
-                    totals[row["name"], row["feed"], measure] += sign * (row[measure] or 0)
-        for feed in sorted({feed for _, feed, _ in totals}):
+def _against_its_source(table: Table, ask: Ask, less: Ask | None) -> Iterator[str]:
+    fact, source = dotted(table.name), f"silver.{table.restates}"
+    measures = ", ".join(["count(*) AS row_count", *(f"sum({sql}) AS {name}" for name, sql in table.sums.items())])
+    names = {fact: table.bare_name, source: table.restates}
+    selects = [f"SELECT '{name}' AS name, feed, {measures} FROM {bare} GROUP BY feed" for name, bare in names.items()]
+    totals: dict[tuple[str, str, str], Decimal] = defaultdict(Decimal)
+    for sign, answer in ((1, ask), (-1, less)):
+        for row in answer(" UNION ALL ".join(selects)) if answer else ():
             for measure in ("row_count", *table.sums):
-                if (gold := totals[fact, feed, measure]) != (silver := totals[source, feed, measure]):
-                    yield f"{feed}: {measure} is {gold} in {fact}, but {silver} in {source}"
+                totals[row["name"], row["feed"], measure] += sign * (row[measure] or 0)
+    for feed in sorted({feed for _, feed, _ in totals}):
+        for measure in ("row_count", *table.sums):
+            if (gold := totals[fact, feed, measure]) != (silver := totals[source, feed, measure]):
+                yield f"{feed}: {measure} is {gold} in {fact}, but {silver} in {source}"
+
+
+def gold_against_silver(ask: Ask, held: Collection[str], less: Ask | None = None) -> list[str]:
+    """Of the tables `held`. With `less`, of the rows that a change brought, less those that it took away."""
+    by_fact = at_once(lambda table: [*_against_its_source(table, ask, less)], facts_among(held))
+    return [problem for problems in by_fact for problem in problems]

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from operator import call
 
 from retail_lake.audit.counts import Ask, FeedCounts, Tally, asking, moved_rows
 from retail_lake.audit.findings import Findings, findings
@@ -15,6 +16,7 @@ from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search, Stored
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.lake import Lake
@@ -48,14 +50,16 @@ def table_names(settings: Settings, work: Work) -> list[str]:
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work, versions: dict[str, int]) -> None:
     """Add what the run did to the rows of earlier runs."""
-    moved = partial(moved_rows, search, work.published_load)
     if before := work.published_versions:
-        for feed, rows in moved(DUPLICATES, versions[DUPLICATES], before[DUPLICATES], "reason = 'replaced'").items():
-            counts[feed].replaced = rows
-        for feed, rows in moved(REJECTS, before[REJECTS], versions[REJECTS]).items():
-            counts[feed].no_longer_rejected = rows
-        for feed, rows in moved(REJECTS, versions[REJECTS], before[REJECTS]).items():
-            counts[feed].newly_rejected = rows
+        moved = partial(moved_rows, search, work.published_load)
+        questions = (
+            partial(moved, DUPLICATES, versions[DUPLICATES], before[DUPLICATES], "reason = 'replaced'"),
+            partial(moved, REJECTS, before[REJECTS], versions[REJECTS]),
+            partial(moved, REJECTS, versions[REJECTS], before[REJECTS]),
+        )
+        answers = at_once(call, questions)
+        for feed, own in counts.items():
+            own.replaced, own.no_longer_rejected, own.newly_rejected = (rows.get(feed, 0) for rows in answers)
     for feed in counts:
         counts[feed].withdrawn = work.withdrawn_rows(feed)
 

@@ -88,7 +88,7 @@ def check(settings: Settings, *, spark: SparkSession | None = None, on_step: OnS
         reader = reader_for(lake.tables, versions)
         tables = whole_graph(settings, work, own)
         problems += steps.run("count", lambda: [*unaccounted_rows(count_rows(reader, names), landed)])
-        problems += steps.run("totals", lambda: [*gold_against_silver(reader.rows, names)])
+        problems += steps.run("totals", lambda: gold_against_silver(reader.rows, names))
         problems += steps.run("keys", lambda: [*broken_structure(reader, tables)])
         problems += _differences(lake, replace(work, published_versions={}), own, steps)
         return CheckReport(problems, sum(landed.values()))

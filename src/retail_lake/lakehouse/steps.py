@@ -1,14 +1,22 @@
 """Running a pipeline's steps side by side, timed and announced."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 # Called with a step's name as it starts (None) and as it ends (its seconds).
 OnStep = Callable[[str, float | None], None]
+# A question to a catalog or an engine is mostly planning and waiting.
+QUESTIONS_AT_A_TIME = 6
+
+
+def at_once(ask: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+    """As `map`, for questions that do not wait for one another."""
+    with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+        return list(pool.map(ask, *arguments))
 
 
 @dataclass

@@ -54,7 +54,7 @@ class Build:
         """A small question."""
         return self.search.rows(sql, **{name: self.stored(name) for name in over})
 
-    def stage(self, rows: DataFrame) -> Staged:
+    def stage(self, rows: DataFrame | Found) -> Staged:
         return self.merger.scratch.stage(rows)
 
     def worked_out(self, table: Table, groups: Groups, **given: DataFrame) -> DataFrame:

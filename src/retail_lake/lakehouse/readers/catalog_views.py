@@ -7,7 +7,6 @@ few short views, and a table whose versions are hidden changes only its own.
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from pyspark.errors import AnalysisException
@@ -16,8 +15,9 @@ from sqlglot.errors import SqlglotError
 from retail_lake.lakehouse.errors import SettingsError, one_line
 from retail_lake.lakehouse.readers.spark_reader import by_either_name, for_spark
 from retail_lake.lakehouse.sql import literal
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.access import explaining_refusals
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
+from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import bare_name
 
 # A digest of each view's definition, as it was last made.
@@ -67,9 +67,8 @@ def define_views(
 
     if due:  # Until all are made, nobody knows what these hold.
         tables.files.write(MADE, json.dumps(made | dict.fromkeys(due)).encode())
-    with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-        list(pool.map(make, [name for name in due if name in of_tables]))
-        list(pool.map(make, [name for name in due if name in views]))
+    at_once(make, [name for name in due if name in of_tables])
+    at_once(make, [name for name in due if name in views])
     for name in made.keys() - queries.keys():
         tables.spark.sql(f"DROP VIEW IF EXISTS {tables.sql_name(name)}")
     if due or made != wanted:

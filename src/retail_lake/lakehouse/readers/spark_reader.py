@@ -1,7 +1,6 @@
 """Queries on Spark, for tables that only it can reach."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
 from functools import partial
@@ -19,8 +18,8 @@ from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.sql import quoted
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.access import refusal
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
@@ -108,8 +107,7 @@ class SparkReader(Reader):
             # With no column at all, its rows could not be counted.
             return rows.select(*map(quoted, [*filter(partial(is_read, name), rows.columns)] or rows.columns[:1]))
 
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            return DuckDBReader.of_copies(pool.map(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
+        return DuckDBReader.of_copies(at_once(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
 
     def define(self, name: str, sql: str) -> None:
         self._relations = {**self._relations, name: for_spark(sql, self._relations)}

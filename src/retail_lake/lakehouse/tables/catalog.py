@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from retail_lake.lakehouse.errors import LakeError
 from retail_lake.lakehouse.session import HOW_TO_CONNECT
 from retail_lake.lakehouse.sql import literal, quoted
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.access import explaining_refusals, hides_the_past
 from retail_lake.lakehouse.tables.declaration import Table
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame, SparkSession
     from pyspark.sql.streaming.query import StreamingQuery
 
-# A question to the catalog is mostly waiting.
-QUESTIONS_AT_A_TIME = 6
 # Open-source Spark takes an unknown catalog's name for a schema's.
 NO_CATALOG = ("NO_SUCH_CATALOG_EXCEPTION", "CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND")
 # Commits that change no row. Databricks makes most of these by itself too.
@@ -135,8 +133,7 @@ class CatalogTables(Tables):
 
         if not (versions and self.information_schema):
             return set()
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            self._hides_its_past |= zip(versions, pool.map(is_refused, versions), strict=True)
+        self._hides_its_past |= zip(versions, at_once(is_refused, versions), strict=True)
         return {name for name, version in versions.items() if version == UNTOLD or self._hides_its_past[name]}
 
     def _history(self, name: str, count: int) -> list[dict[str, Any]]:
@@ -164,18 +161,16 @@ class CatalogTables(Tables):
             return int(self._history(name, 1)[0]["version"])
 
         names = sorted(versions.keys() - self.only_newest(versions))
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            commits = [commit for commit in pool.map(newest_alike, names) if commit]
-            if len(commits) < len(names):
-                return None
-            return {**versions, **dict(zip(names, pool.map(recent, names, commits), strict=True))}
+        commits = [commit for commit in at_once(newest_alike, names) if commit]
+        if len(commits) < len(names):
+            return None
+        return {**versions, **dict(zip(names, at_once(recent, names, commits), strict=True))}
 
     def versions(self, names: Iterable[str]) -> dict[str, int]:
         names = list(names)
         self.start(is_small=False)  # Here, where the caller's own session can be found.
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            found = zip(names, pool.map(self.version, names), strict=True)
-            return {name: version for name, version in found if version is not None}
+        found = zip(names, at_once(self.version, names), strict=True)
+        return {name: version for name, version in found if version is not None}
 
     def read(self, name: str, version: int | None = None) -> DataFrame:
         if version is not None and name not in self._hides_its_past:

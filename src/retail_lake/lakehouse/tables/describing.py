@@ -4,13 +4,13 @@ It asks what the catalog has, and adds what is missing. So it also puts back wha
 """
 
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 from retail_lake.lakehouse.errors import one_line
 from retail_lake.lakehouse.sql import literal, quoted
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.access import refusal
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME, CatalogTables
+from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.declaration import Table
 
 TAG = "personal_data"
@@ -42,9 +42,8 @@ def add_keys_and_tags(tables: CatalogTables, declared: Collection[Table], is_per
         return []
     notes: list[str] = []
     try:
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            for wave in _missing(tables, declared, is_personal):
-                notes += chain.from_iterable(pool.map(alter, wave, wave.values()))
+        for wave in _missing(tables, declared, is_personal):
+            notes += chain.from_iterable(at_once(alter, wave, wave.values()))
     except PySparkException as error:
         notes.append(f"The catalog does not say which keys and tags it has. {refusal(error) or one_line(error)}")
     return notes

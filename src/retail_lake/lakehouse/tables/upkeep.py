@@ -4,13 +4,12 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from retail_lake.lakehouse.errors import SettingsError
 from retail_lake.lakehouse.paths import for_deltalake
-from retail_lake.lakehouse.tables.catalog import QUESTIONS_AT_A_TIME
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import TARGET_BYTES, Tables
 
@@ -133,8 +132,7 @@ class SparkUpkeep(Upkeep):
     """Spark writes its own checkpoints, every ten commits."""
 
     def compact_crowded(self, names: Iterable[str]) -> None:
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
-            list(pool.map(self._compact_if_crowded, names))
+        at_once(self._compact_if_crowded, names)
 
     def live_files(self, name: str) -> int:
         return int(self._tables.detail(name)["numFiles"])
