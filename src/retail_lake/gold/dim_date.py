@@ -31,14 +31,9 @@ def with_retail_calendar(rows: DataFrame, at: str, calendar: Calendar | Mapping[
     return rows.withColumns({f"fiscal_{name}": F.expr(sql).cast("int") for name, sql in parts.items()})
 
 
-def _span(name: str) -> str:
-    lows, highs = (", ".join(f"{end}({at})" for at in TIMES[name]) for end in ("min", "max"))
-    return f"SELECT least({lows}, NULL) AS low, greatest({highs}, NULL) AS high FROM {name}"
-
-
 def _touched(build: Build) -> Groups | None:
     reads = build.graph["dim_date"].reads
-    spans = [*map(_span, reads)]
+    spans = [f"SELECT min({at}) AS low, max({at}) AS high FROM {name}" for name in reads for at in TIMES[name]]
     needed = f"SELECT year(min(low)) AS low, year(max(high)) AS high FROM ({' UNION ALL '.join(spans)}) AS spans"
     years = build.ask(f"{needed} UNION ALL SELECT min(year), max(year) FROM dim_date", "dim_date", *reads)
     return Groups() if years[0] != years[1] else None
