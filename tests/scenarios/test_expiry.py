@@ -78,3 +78,12 @@ def test_linked_tables_end_with_the_right_money(tmp_path, caplog, when):
     assert "all rows are judged again" in caplog.text
     assert shop.rows(MONEY) == [retailer.money()]
     assert retail_lake.check(shop.settings).problems == []
+
+
+def test_withdrawn_rows_are_reported_though_the_published_run_has_expired(shop):
+    shop.land("web/a.csv", "1,A,1,2026-01-05,10,7,UK,York")
+    shop.land("web/b.csv", "2,A,1,2026-01-05,5,7,UK,York")
+    shop.run()
+    shop.expire("silver/duplicates")
+    assert retail_lake.withdraw(shop.settings, "web/b.csv").feeds["web"].withdrawn == 1
+    assert shop.rows("SELECT sum(amount) FROM fact_sales") == [10]

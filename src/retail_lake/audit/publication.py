@@ -50,6 +50,8 @@ def table_names(settings: Settings, work: Work) -> list[str]:
 
 def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work, versions: dict[str, int]) -> None:
     """Add what the run did to the rows of earlier runs."""
+    for feed, own in counts.items():
+        own.withdrawn = work.withdrawn_rows(feed)
     if before := work.published_versions:
         moved = partial(moved_rows, search, work.published_load)
         questions = (
@@ -60,8 +62,6 @@ def _with_earlier_rows(counts: dict[str, FeedCounts], search: Search, work: Work
         answers = at_once(call, questions)
         for feed, own in counts.items():
             own.replaced, own.no_longer_rejected, own.newly_rejected = (rows.get(feed, 0) for rows in answers)
-    for feed in counts:
-        counts[feed].withdrawn = work.withdrawn_rows(feed)
 
 
 def _asking(search: Search, versions: Mapping[str, int], sparing: Mapping[str, int]) -> Ask:
