@@ -1,6 +1,7 @@
 """Queries on Spark, for tables that only it can reach."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import copy
 from functools import partial
@@ -18,7 +19,7 @@ from retail_lake.lakehouse.errors import LakeError, VersionExpired
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.lakehouse.steps import at_once
+from retail_lake.lakehouse.steps import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.access import refusal
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
@@ -107,7 +108,9 @@ class SparkReader(Reader):
             # With no column at all, its rows could not be counted.
             return rows.select(*map(quoted, [*filter(partial(is_read, name), rows.columns)] or rows.columns[:1]))
 
-        return DuckDBReader.of_copies(at_once(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
+        # Not `at_once`, which would hold all the copies until the last had come.
+        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+            return DuckDBReader.of_copies(pool.map(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
 
     def define(self, name: str, sql: str) -> None:
         self._relations = {**self._relations, name: for_spark(sql, self._relations)}

@@ -1,11 +1,10 @@
 """The Trading page's figures."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 from fastapi import HTTPException
 
 from retail_lake.kpis import trading
 from retail_lake.lakehouse.errors import SettingsError
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.serve.answers.asking import Asking, Figures, first_rows
 from retail_lake.serve.models.requests import ByLevel, Filtered, Limited, OfSpan, OfWeek
 
@@ -45,8 +44,7 @@ def trend(asking: Asking, asked: OfWeek) -> Figures:
 def why_it_moved(asking: Asking, _: Filtered) -> Figures:
     kpis = asking.kpis.holding("trading_days")
     asks = (trading.moves, trading.stores_left_out, trading.stores_without_budget)
-    with ThreadPoolExecutor() as pool:
-        return dict(zip((ask.__name__ for ask in asks), pool.map(lambda ask: ask(kpis), asks), strict=True))
+    return dict(at_once(lambda ask: (ask.__name__, ask(kpis)), asks))
 
 
 def breakdown(asking: Asking, asked: ByLevel) -> Figures:
