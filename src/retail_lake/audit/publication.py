@@ -16,7 +16,7 @@ from retail_lake.lakehouse.readers import reader_for
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Search, Stored
-from retail_lake.lakehouse.steps import at_once
+from retail_lake.lakehouse.steps import at_once, both
 from retail_lake.silver.revisits import DUPLICATES, REJECTS
 from retail_lake.state.closings import OF_CLOSINGS
 from retail_lake.state.lake import Lake
@@ -94,11 +94,11 @@ def _by_counting_all(
     search: Search, work: Work, versions: dict[str, int], expected: list[str], *, with_gold: bool
 ) -> Counted:
     ask = _asking(search, versions, {})
-    totals = Tally.of(ask, versions, work.published_load)
-    if problems := [
-        *unaccounted_rows(totals.by_feed(), work.ledger.rows),
-        *(gold_against_silver(ask, expected) if with_gold else ()),
-    ]:
+    totals, gold = both(
+        partial(Tally.of, ask, versions, work.published_load),
+        partial(gold_against_silver, ask, expected if with_gold else ()),
+    )
+    if problems := [*unaccounted_rows(totals.by_feed(), work.ledger.rows), *gold]:
         raise LakeError(
             f"The run does not reconcile and was not published: {'; '.join(problems)}. "
             "`retail-lake rebuild` makes silver and gold again from bronze."
@@ -120,8 +120,7 @@ def audit(lake: Lake, work: Work, search: Search, touched: Mapping[str, Staged],
         return findings(lake, work, search, versions, judged, touched, has_past=has_past)
 
     try:
-        _with_earlier_rows(counts, search, work, versions)
-        found = find(has_past=True)
+        found, _ = both(partial(find, has_past=True), partial(_with_earlier_rows, counts, search, work, versions))
     except VersionExpired:  # Only a run that succeeds can replace it.
         logger.warning("The last published run has expired, so this one cannot say how it changed earlier rows.")
         found = find(has_past=False)

@@ -26,7 +26,7 @@ def _touched(build: Build, *, exchange: Exchange | None = None) -> Groups | None
     touched = build.touched.get("sales")
     sales, held = (rows_of(build, name, touched, "invoice_id", "sold_at") for name in ("sales", "fact_sales"))
     # The transform reads the sales several times.
-    groups = Groups(held, {"sales": build.stage(sales), "dim_customer": versions_since(build)})
+    groups = Groups(held, {"sales": build.stage(sales) if touched else sales, "dim_customer": versions_since(build)})
     groups = with_stale_keys(build, "fact_sales", groups, held)
     groups = with_stale_costs(build, groups, exchange) if exchange else groups
     return groups if touched or groups.amended is not None else None

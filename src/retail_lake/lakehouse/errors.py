@@ -3,6 +3,8 @@
 import os
 import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,6 +20,8 @@ _WRITTEN_SECRETS = (
 SHORTEST_SECRET = 4
 # How the note begins that names an error's log.
 TRACE_NOTE = "The trace is in"
+# What Delta says of a version whose files may be gone, and of one that its log no longer has.
+_EXPIRED = ("TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION", "Cannot time travel Delta table to version")
 
 
 class LakeError(Exception):
@@ -36,6 +40,16 @@ class VersionExpired(LakeError):
     """A version of a table can no longer be read."""
 
     TOO_OLD = "The last published run is too old for Delta to read. Run the pipeline, which publishes it again."
+
+
+@contextmanager
+def naming_expiry() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if any(sign in str(error) for sign in _EXPIRED):
+            raise VersionExpired(VersionExpired.TOO_OLD) from error
+        raise
 
 
 def is_failure(error: BaseException) -> bool:

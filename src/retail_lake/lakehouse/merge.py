@@ -59,7 +59,7 @@ class Merger:
             self._merge(table, changes, columns, kinds)
 
     def _changes(self, table: Table, wanted: DataFrame | Found, part: Part) -> Staged:
-        """The table is first given any columns that it lacks. Serverless allows no schema change within a MERGE."""
+        """The table is given any columns that it lacks. Serverless allows no schema change within a MERGE."""
         if isinstance(part, Staged) and self.search.at_hand:
             staged = self.scratch.stage(wanted)
             if absent := lacking(staged.columns, part.columns):
@@ -67,10 +67,11 @@ class Merger:
             return staged_differences(self.search, staged, part, table)
         rows, held = frame_of(wanted), part(self.tables.read(table.name)) if callable(part) else part.rows
         if new := [rows.schema[column] for column in lacking(rows.columns, held.columns)]:
-            self.tables.add_columns(table.name, new)
-            held = part(self.tables.read(table.name)) if callable(part) else held
             held = held.withColumns({field.name: F.lit(None).cast(field.dataType) for field in new})
-        return self.scratch.stage(differences(rows, held, table))
+        changes = self.scratch.stage(differences(rows, held, table))
+        if new:  # Only now, since Spark Connect looks up a query's columns each time that it is used.
+            self.tables.add_columns(table.name, new)
+        return changes
 
     def _append(self, table: Table, changes: Staged, columns: list[str]) -> None:
         if (near := self.search.at_hand) and changes.count <= MAX_ROWS_PER_FILE:

@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,10 +12,11 @@ import pyarrow.parquet as pq
 from deltalake import Schema
 
 from retail_lake.lakehouse.engines import local_sail
-from retail_lake.lakehouse.errors import LakeError
+from retail_lake.lakehouse.errors import LakeError, naming_expiry
 from retail_lake.lakehouse.lock import require_lease
 from retail_lake.lakehouse.paths import for_engine
 from retail_lake.lakehouse.spark import DataFrame, SparkSession
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.storage import Folder
 
 # Where Spark notes a file's columns. Its INT96 timestamps would otherwise look as if they had no zone.
@@ -94,10 +94,16 @@ class Staged:
 
 @dataclass(frozen=True)
 class Planned:
-    """Rows that the engine works out wherever they are used."""
+    """A query in the engine's own SQL, which it works out wherever the rows are used."""
 
-    rows: DataFrame
+    spark: SparkSession
+    sql: str
     may_have_rows = True
+
+    @cached_property
+    def rows(self) -> DataFrame:
+        with naming_expiry():
+            return self.spark.sql(self.sql)
 
 
 Found = Staged | Planned
@@ -108,7 +114,7 @@ class Scratch:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._views = ExitStack()
+        self._views: dict[str, SparkSession] = {}
 
     def __enter__(self) -> "Scratch":
         self._folder.remove()
@@ -118,7 +124,7 @@ class Scratch:
         require_lease(self._folder)  # Otherwise what is there may be another writer's.
         self._folder.remove()
         if not failure:  # Otherwise the session may be what failed.
-            self._views.close()
+            at_once(lambda name: self._views.pop(name).catalog.dropTempView(name), [*self._views])
 
     def new_folder(self) -> Folder:
         return self._folder / uuid.uuid4().hex
@@ -144,5 +150,5 @@ class Scratch:
     def view(self, rows: DataFrame) -> str:
         """A name for them in the engine's SQL."""
         rows.createOrReplaceTempView(name := f"scratch_{uuid.uuid4().hex}")
-        self._views.callback(rows.sparkSession.catalog.dropTempView, name)
+        self._views[name] = rows.sparkSession
         return name

@@ -11,11 +11,13 @@ from typing import Any
 
 import duckdb
 
+from retail_lake.lakehouse.errors import naming_expiry
 from retail_lake.lakehouse.frames.ranges import DELTALAKES_TIME, Ranges
 from retail_lake.lakehouse.readers.duckdb_reader import connect, in_one_line
 from retail_lake.lakehouse.readers.table_files import TableFiles, from_files, identifier, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.data_files import require_files
 from retail_lake.lakehouse.tables.folder import FolderTables
 from retail_lake.lakehouse.tables.store import Tables
@@ -50,6 +52,8 @@ class Search:
     _open: dict[tuple[str, int | None], tuple[TableFiles, list[str]]] = field(default_factory=dict)
     # By the whole query. It names its files, which never change.
     _found: dict[str, Staged] = field(default_factory=dict)
+    # The engine's query for the rows in a folder of the scratch space.
+    _views: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def at_hand(self) -> FolderTables | None:
@@ -61,12 +65,12 @@ class Search:
 
     def shared(self, rows: DataFrame) -> Found:
         """The engine's rows, as a query can name them."""
-        return self.scratch.stage(rows) if self.at_hand else Planned(rows)
+        return self.scratch.stage(rows) if self.at_hand else Planned(rows.sparkSession, self._select(rows))
 
     def find(self, sql: str, /, **relations: Relation) -> Found:
         """The query calls each of `relations` by its keyword, and has no WITH of its own."""
         if not self.at_hand:
-            return Planned(self._by_engine(sql, relations))
+            return self._by_engine(sql, relations)
         if (query := f"{self._named(self.at_hand, relations)} {sql}") not in self._found:
             (folder := self.scratch.new_folder()).create()
             self._in_process(f"COPY ({query}) TO {text(folder.path('0.parquet'))}")
@@ -80,18 +84,29 @@ class Search:
         """For an answer that is small."""
         if self.at_hand:
             return self._in_process(f"{self._named(self.at_hand, relations)} {sql}")
-        return list(self._by_engine(sql, relations).toArrow().to_pylist())
+        return list(self._by_engine(sql, relations).rows.toArrow().to_pylist())
 
-    def _by_engine(self, sql: str, relations: dict[str, Relation]) -> DataFrame:
-        from retail_lake.lakehouse.readers.spark_reader import for_spark, naming_expiry
-
-        def select(rows: Relation) -> str:
-            if not isinstance(rows, Stored):
-                return f"SELECT * FROM {self.scratch.view(rows.rows)}"
-            return f"SELECT * FROM {self.scratch.view(self.tables.read(rows.name, rows.version))} WHERE {rows.where()}"
+    def _by_engine(self, sql: str, relations: dict[str, Relation]) -> Planned:
+        from retail_lake.lakehouse.readers.spark_reader import for_spark
 
         with naming_expiry():
-            return self.tables.spark.sql(for_spark(sql, {name: select(rows) for name, rows in relations.items()}))
+            return Planned(self.tables.spark, for_spark(sql, {n: self._select(rows) for n, rows in relations.items()}))
+
+    def _select(self, rows: Relation | DataFrame) -> str:
+        """In the engine's SQL. Over Spark Connect each view is two requests, so only what has no name is given one."""
+        match rows:
+            case Planned():
+                return rows.sql
+            case Staged():
+                if rows.folder.uri not in self._views:
+                    self._views[rows.folder.uri] = self._select(rows.rows)
+                return self._views[rows.folder.uri]
+            case Stored() if isinstance(self.tables, CatalogTables):
+                version = self.tables.shown(rows.name, rows.version)
+                return f"{self.tables.select(rows.name, version)} WHERE {rows.where()}"
+            case Stored():
+                return f"{self._select(self.tables.read(rows.name, rows.version))} WHERE {rows.where()}"
+        return f"SELECT * FROM {self.scratch.view(rows)}"
 
     def _named(self, tables: FolderTables, relations: dict[str, Relation]) -> str:
         def select(rows: Relation) -> str:

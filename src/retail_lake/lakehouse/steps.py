@@ -7,16 +7,24 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 # Called with a step's name as it starts (None) and as it ends (its seconds).
 OnStep = Callable[[str, float | None], None]
-# A question to a catalog or an engine is mostly planning and waiting.
-QUESTIONS_AT_A_TIME = 6
+# A question to a catalog or an engine is mostly planning and waiting. Most lakes have fewer tables than this.
+QUESTIONS_AT_A_TIME = 24
 
 
 def at_once(ask: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
     """As `map`, for questions that do not wait for one another."""
     with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
         return list(pool.map(ask, *arguments))
+
+
+def both(one: Callable[[], T], other: Callable[[], U]) -> tuple[T, U]:
+    """The same for two questions that have different kinds of answer."""
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(other)
+        return one(), second.result()
 
 
 @dataclass

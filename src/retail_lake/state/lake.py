@@ -75,7 +75,8 @@ class Lake:
                     f"Cannot make a lake at {self.settings.lake}. Check that its bucket or disk exists, and that you "
                     f"may write to it. {one_line(error)}"
                 ) from error
-            yield
+            with self.tables.held():
+                yield
 
     def mark_format(self) -> None:
         """Comes before a run writes anything, so that no earlier release takes the lake for one of its own."""

@@ -8,6 +8,8 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 
 from pyspark.errors import AnalysisException
 from sqlglot.errors import SqlglotError
@@ -58,7 +60,7 @@ def define_views(
     # A run that was killed as it wrote the file may have left it empty.
     made = json.loads((tables.files.exists(MADE) and tables.files.read(MADE)) or "{}")
     wanted = {name: hashlib.sha256(f"{sql} {comments.get(name)}".encode()).hexdigest() for name, sql in queries.items()}
-    present = {name for layer in {name.split("/")[0] for name in queries} for name in _views_in(tables, layer)}
+    present = {*chain(*at_once(partial(_views_in, tables), {name.split("/")[0] for name in queries}))}
     due = [name for name in queries if name not in present or made.get(name) != wanted[name]]
 
     def make(name: str) -> None:

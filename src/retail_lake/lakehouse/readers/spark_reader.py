@@ -1,8 +1,7 @@
 """Queries on Spark, for tables that only it can reach."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from copy import copy
 from functools import partial
 from typing import Any
@@ -15,17 +14,16 @@ from sqlglot import exp
 from sqlglot.dialects.spark import Spark
 from sqlglot.optimizer.scope import traverse_scope
 
-from retail_lake.lakehouse.errors import LakeError, VersionExpired
+from retail_lake.lakehouse.errors import LakeError, naming_expiry
 from retail_lake.lakehouse.readers.duckdb_reader import DuckDBReader
 from retail_lake.lakehouse.readers.query import Reader
 from retail_lake.lakehouse.sql import quoted
-from retail_lake.lakehouse.steps import QUESTIONS_AT_A_TIME
 from retail_lake.lakehouse.tables.access import refusal
 from retail_lake.lakehouse.tables.declaration import Table, bare_name, dotted
 from retail_lake.lakehouse.tables.store import Tables
 
-# What Delta says of a version whose files may be gone, and of one that its log no longer has.
-EXPIRED = ("TIME_TRAVEL_BEYOND_DELETED_FILE_RETENTION", "Cannot time travel Delta table to version")
+# Each is held whole until DuckDB has taken it.
+COPIES_AT_A_TIME = 6
 
 
 def _with_spark_meaning(node: exp.Expression) -> exp.Expression:
@@ -71,16 +69,6 @@ def by_either_name(selects: Mapping[str, str]) -> dict[str, str]:
     return {alias: select for name, select in selects.items() for alias in (dotted(name), bare_name(name))}
 
 
-@contextmanager
-def naming_expiry() -> Iterator[None]:
-    try:
-        yield
-    except PySparkException as error:
-        if any(sign in str(error) for sign in EXPIRED):
-            raise VersionExpired(VersionExpired.TOO_OLD) from error
-        raise
-
-
 class SparkReader(Reader):
     def __init__(self, tables: Tables, versions: Mapping[str, int]) -> None:
         self._tables = tables
@@ -109,7 +97,7 @@ class SparkReader(Reader):
             return rows.select(*map(quoted, [*filter(partial(is_read, name), rows.columns)] or rows.columns[:1]))
 
         # Not `at_once`, which would hold all the copies until the last had come.
-        with ThreadPoolExecutor(QUESTIONS_AT_A_TIME) as pool:
+        with ThreadPoolExecutor(COPIES_AT_A_TIME) as pool:
             return DuckDBReader.of_copies(pool.map(lambda name: (name, self._fetch(partial(narrowed, name))), tables))
 
     def define(self, name: str, sql: str) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -62,6 +63,7 @@ class CatalogTables(Tables):
         self._comments = comments or {}  # On the schemas, by layer.
         self._schemas: set[str] | None = None
         self._hides_its_past: dict[str, bool] = {}
+        self._seen: set[str] | None = None
         self._making_schema = Lock()
 
     def schema(self, layer: str) -> str:
@@ -102,16 +104,29 @@ class CatalogTables(Tables):
 
     def create_schema(self, layer: str) -> None:
         """Asks first, since even IF NOT EXISTS needs the right to create one."""
-        with self._making_schema, explaining_refusals():
+        with explaining_refusals():
             self._require_catalog()
             if not self.spark.catalog.databaseExists(self.schema_name(layer)):
                 comment = f" COMMENT {literal(text)}" if (text := self._comments.get(layer)) else ""
-                self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self.schema_name(layer)}{comment}")
+                with self._making_schema:
+                    self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self.schema_name(layer)}{comment}")
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """A table that has been seen is not asked for again."""
+        self._seen = set()
+        try:
+            yield
+        finally:
+            self._seen = None
 
     def exists(self, name: str) -> bool:
+        seen = set() if self._seen is None else self._seen
         with explaining_refusals():
             self._require_catalog()
-            return self.ask(lambda spark: spark.catalog.tableExists(self.sql_name(name)))
+            if name not in seen and self.ask(lambda spark: spark.catalog.tableExists(self.sql_name(name))):
+                seen.add(name)
+        return name in seen
 
     def version(self, name: str) -> int | None:
         try:
@@ -172,10 +187,14 @@ class CatalogTables(Tables):
         found = zip(names, at_once(self.version, names), strict=True)
         return {name: version for name, version in found if version is not None}
 
-    def read(self, name: str, version: int | None = None) -> DataFrame:
+    def shown(self, name: str, version: int | None) -> int:
+        """The version to ask for, which is UNTOLD where only the newest is wanted or allowed."""
         if version is not None and name not in self._hides_its_past:
             self.only_newest({name: version})
-        if version is None or version == UNTOLD or self._hides_its_past.get(name):
+        return UNTOLD if version is None or self._hides_its_past.get(name) else version
+
+    def read(self, name: str, version: int | None = None) -> DataFrame:
+        if (version := self.shown(name, version)) == UNTOLD:
             return self.spark.read.table(self.sql_name(name))
         return self.spark.read.option("versionAsOf", version).table(self.sql_name(name))
 

@@ -21,6 +21,7 @@ from retail_lake.lakehouse.tables.store import (
     Mode,
     Tables,
     new_table_properties,
+    no_rows,
     stream_writer,
 )
 
@@ -48,6 +49,11 @@ def _open(table: Folder, version: int | None) -> DeltaTable:
         if version is not None and Log(table).starts_after(version):
             raise VersionExpired(VersionExpired.TOO_OLD) from error
         raise
+
+
+def _nullable(rows: DataFrame) -> DataFrame:
+    """Sail makes a column NOT NULL if the rows that it first writes cannot be null, and would refuse later ones."""
+    return rows.union(no_rows(rows.sparkSession, rows.schema))
 
 
 class FolderTables(Tables):
@@ -134,7 +140,7 @@ class FolderTables(Tables):
         # Spark goes by the first, and Sail by the others. It writes faster in batches as large as those that it reads.
         sizes = {"maxRecordsPerFile": MAX_ROWS_PER_FILE, "targetFileSize": TARGET_BYTES, "writeBatchSize": 8192}
         options: dict[str, str | int] = {**properties, schema_option: "true", **sizes}
-        writer = rows.write.format("delta").mode(mode).options(**options)
+        writer = _nullable(rows).write.format("delta").mode(mode).options(**options)
         (writer.partitionBy(*table.partition_by) if table.partition_by else writer).save(self._for_engine(table.name))
 
     def add_columns(self, name: str, fields: Sequence[StructField]) -> None:

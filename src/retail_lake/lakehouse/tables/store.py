@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from retail_lake.lakehouse.errors import VersionExpired
@@ -46,11 +47,6 @@ def no_rows(spark: SparkSession, schema: StructType) -> DataFrame:
     return spark.range(0).selectExpr(
         *[f"CAST(NULL AS {f.dataType.simpleString()}) AS {quoted(f.name)}" for f in schema]
     )
-
-
-def _nullable(rows: DataFrame) -> DataFrame:
-    """Sail makes a column NOT NULL if the rows that it first writes cannot be null, and would refuse later ones."""
-    return rows.union(no_rows(rows.sparkSession, rows.schema))
 
 
 def stream_writer(rows: DataFrame, checkpoint: str) -> DataStreamWriter:
@@ -109,6 +105,10 @@ class Tables(ABC):
     @abstractmethod
     def _save(self, table: Table, rows: DataFrame, mode: Mode, properties: Mapping[str, str]) -> None: ...
 
+    def held(self) -> AbstractContextManager[None]:
+        """For as long as the caller is their only writer, and drops none."""
+        return nullcontext()
+
     def exists(self, name: str) -> bool:
         return self.version(name) is not None
 
@@ -133,7 +133,7 @@ class Tables(ABC):
 
     def write(self, table: Table, rows: DataFrame, mode: Mode) -> None:
         """Appending adds any new columns; overwriting replaces the schema, and keeps the table's history."""
-        self._save(table, _nullable(rows), mode, new_table_properties(table, rows))
+        self._save(table, rows, mode, new_table_properties(table, rows))
 
     def differing(self, name: str, version: int) -> tuple[DataFrame, DataFrame]:
         """Rows of that version and of the newest, among which are all that the two do not share."""
