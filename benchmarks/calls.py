@@ -1,7 +1,9 @@
 """Counting what a run asks of its engine, by wrapping PySpark's own methods. It counts any release alike."""
 
+import os
 import sys
 import threading
+import time
 from collections import Counter
 from functools import wraps
 from importlib.abc import MetaPathFinder
@@ -18,11 +20,14 @@ STATEMENTS = ("MERGE", "ALTER", "CREATE", "DROP")
 MODULES = {f"pyspark.sql.{name}" for name in ("session", "classic.dataframe", "connect.dataframe", "connect.session")}
 MODULES |= {f"pyspark.sql.{api}{kind}readwriter" for api in ("", "connect.") for kind in ("", "streaming.")}
 CLIENT = "pyspark.sql.connect.client.core"
+REQUESTS = ("_analyze", "_execute_plan_request_with_metadata", "config")
+# Seconds added to each request to a Spark Connect server, as if it were far away.
+DELAY = float(os.environ.get("REQUEST_DELAY", "0"))
 
 counts, _inside = Counter(), threading.local()
 
 
-def _count(owner, method, what, when=lambda *_: True):
+def _count(owner, method, what, when=lambda *_: True, delay=0):
     original = vars(owner)[method]
 
     @wraps(original)
@@ -30,6 +35,7 @@ def _count(owner, method, what, when=lambda *_: True):
         if getattr(_inside, what, False) or not when(*arguments):
             return original(*arguments, **options)
         counts[what] += 1
+        time.sleep(delay)
         setattr(_inside, what, True)
         try:
             return original(*arguments, **options)
@@ -47,8 +53,8 @@ def _wrap(module):
     if "SparkSession" in own:
         _count(own["SparkSession"], "sql", "actions", lambda _, text, *__: text.startswith(STATEMENTS))
     if module.__name__ == CLIENT:
-        _count(module.SparkConnectClient, "_analyze", "schema requests")
-        _count(module.SparkConnectClient, "_execute_plan_request_with_metadata", "executions")
+        for method in REQUESTS:
+            _count(module.SparkConnectClient, method, "requests", delay=DELAY)
 
 
 class _OnImport(MetaPathFinder):

@@ -47,7 +47,7 @@ def floor(_, lake, engine):
 CONTENDERS = {
     "duckdb": duckdb,
     "stock": stock,
-    "catalog": partial(ours, catalog="spark_catalog"),
+    **dict.fromkeys(("catalog", "connect"), partial(ours, catalog="spark_catalog")),
     **{engine: partial(ours, engine=engine) for engine in ("spark", "sail")},
     **{f"floor-{engine}": partial(floor, engine=engine) for engine in ("spark", "sail")},
 }

@@ -5,9 +5,12 @@ import compileall
 import io
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
+from contextlib import ExitStack
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -20,16 +23,23 @@ from rich.table import Table
 
 from retail_lake.simulate import simulate
 
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.platforms.servers import connect_server
+
 CONTENDERS = ("spark", "released-spark", "floor-spark", "stock", "sail", "released-sail", "floor-sail", "duckdb")
-# These take as long as all the others together.
-IF_ASKED_FOR = ("catalog", "released-catalog")
+# Each pair takes as long as all the others together.
+IF_ASKED_FOR = ("catalog", "released-catalog", "connect", "released-connect")
+SECONDS_A_REQUEST = 0.1
 RELEASE = "57416b6"
 RATIOS = (
     *((f"{other}-{engine}", engine) for other in ("released", "floor") for engine in ("spark", "sail")),
-    *(("stock", "spark"), ("sail", "duckdb"), ("released-catalog", "catalog")),
+    *((f"released-{name}", name) for name in ("catalog", "connect")),
+    *(("stock", "spark"), ("sail", "duckdb")),
 )
 STAGES = FULL, COLD, WARM, IDLE = ("full load", "increment", "increment, warm", "nothing new")
 INCREMENT, DAYS = 10_000, 450
+# For any size, since rows from the future would be rejected.
+LAST_DAY = date(2026, 12, 3)
 TOTALS = {
     "fact_sales": "count(*), sum(amount), sum(reporting_amount), count(*) FILTER (customer_key = 0)",
     "fact_inventory": "count(*), sum(quantity_change)",
@@ -41,8 +51,10 @@ console = Console(width=120)
 
 def deliveries(folder, rows):
     """Landing as it is after the full load and after each of two increments."""
-    for number, (size, days) in enumerate([(rows, DAYS), *[(INCREMENT, max(1, DAYS * INCREMENT // rows))] * 2]):
-        simulate(folder / "world", rows=size, days=days, seed=1, new_files=True)
+    spans = [(rows, DAYS), *[(INCREMENT, max(1, DAYS * INCREMENT // rows))] * 2]
+    start = LAST_DAY - timedelta(sum(days for _, days in spans))
+    for number, (size, days) in enumerate(spans):
+        simulate(folder / "world", rows=size, days=days, seed=1, new_files=True, start=start)
         landed = shutil.copytree(folder / "world", folder / str(number), copy_function=link_or_copy)
         yield landed
 
@@ -64,8 +76,20 @@ def released_source(folder):
 
 
 def race(name, states, folder):
-    landing, lake = folder / name / "landing", folder / name / "lake"
-    variables = released_source(folder / name) if name.startswith("released-") else {}
+    home = folder / name
+    variables = released_source(home) if name.startswith("released-") else {}
+    with ExitStack() as running:
+        if name.endswith("connect"):
+            (home / "lake").mkdir(parents=True)
+            url = running.enter_context(connect_server(home / "lake"))
+            variables |= {"SPARK_REMOTE": url, "REQUEST_DELAY": str(SECONDS_A_REQUEST)}
+        results = stages(name, states, home / "landing", home / "lake", variables)
+    found = None if name.startswith("floor") else totals(home / "lake")
+    shutil.rmtree(home)
+    return results, found
+
+
+def stages(name, states, landing, lake, variables):
     # As an installation does, so that no contender spends its time compiling.
     compileall.compile_dir(variables.get("PYTHONPATH", Path(__file__).parents[1] / "src"), quiet=1)
     start = partial(Contender, name.removeprefix("released-"), landing, lake, variables)
@@ -83,9 +107,7 @@ def race(name, states, folder):
     results[COLD].seconds += contender.stop()
     if not name.startswith(("stock", "floor")):
         results[IDLE] = start().only_run()
-    found = None if name.startswith("floor") else totals(lake)
-    shutil.rmtree(folder / name)
-    return results, found
+    return results
 
 
 def median(races):
