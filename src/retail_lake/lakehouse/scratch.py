@@ -100,7 +100,7 @@ class Planned:
     sql: str
     may_have_rows = True
 
-    @cached_property
+    @property
     def rows(self) -> DataFrame:
         with naming_expiry():
             return self.spark.sql(self.sql)
