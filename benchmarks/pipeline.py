@@ -27,7 +27,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 from tests.platforms.servers import connect_server
 
 CONTENDERS = ("spark", "released-spark", "floor-spark", "stock", "sail", "released-sail", "floor-sail", "duckdb")
-# Each pair takes as long as all the others together.
+# Each pair adds several minutes a round.
 IF_ASKED_FOR = ("catalog", "released-catalog", "connect", "released-connect")
 SECONDS_A_REQUEST = 0.1
 RELEASE = "57416b6"

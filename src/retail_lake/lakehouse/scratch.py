@@ -102,6 +102,7 @@ class Planned:
 
     @property
     def rows(self) -> DataFrame:
+        """Not cached: in Python 3.11 that locks all instances, and so queries would wait for one another."""
         with naming_expiry():
             return self.spark.sql(self.sql)
 
