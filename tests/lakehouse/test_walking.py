@@ -24,6 +24,12 @@ def test_a_table_starts_when_its_own_inputs_are_done_and_waits_for_no_other():
     assert done == ["b", "c", "a", "d"]
 
 
+def test_the_table_with_the_longest_chain_behind_it_goes_first():
+    begun = []
+    walk(graph(a="", b="a", c="", d="c", e="d", f="e"), lambda table: begun.append(table.bare_name), at_a_time=1)
+    assert "".join(begun) == "cdaebf"
+
+
 def test_after_a_failure_nothing_starts():
     begun = []
 

@@ -1,5 +1,6 @@
 """Building a lake's tables for the work in hand."""
 
+import os
 from collections.abc import Mapping
 from functools import partial
 
@@ -56,5 +57,7 @@ def build(
         return update_own(run, own[table.bare_name], {n: bronze.rows(lake, work, feed) for n, feed in empty.items()})
 
     tables = [table for table in graph.values() if table.layer in {"silver", "gold"} & {*layers, "silver"}]
-    walk(tables, lambda table: judge.update(table) if table.layer == "silver" else update_gold(table), steps.at_a_time)
+    # Where the engine plans on our own cores, any more would only slow the tables that others wait for.
+    at_a_time = min(steps.at_a_time, os.cpu_count() or 1) if merger.search.at_hand else steps.at_a_time
+    walk(tables, lambda table: judge.update(table) if table.layer == "silver" else update_gold(table), at_a_time)
     return run.touched
