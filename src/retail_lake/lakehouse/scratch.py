@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from deltalake import Schema
+from pyarrow.fs import FileSystem
 
 from retail_lake.lakehouse.engines import local_sail
 from retail_lake.lakehouse.errors import LakeError, naming_expiry
@@ -40,16 +41,21 @@ class Staged:
     """Computed rows, in one file or more. Their columns, size and single values cost no call to the engine."""
 
     spark: SparkSession
-    folder: Folder
+    # All on one file system.
+    folders: tuple[Folder, ...]
+
+    @property
+    def _filesystem(self) -> FileSystem:
+        return self.folders[0].filesystem
 
     @cached_property
     def paths(self) -> list[str]:
-        names = sorted(self.folder.files())
-        return [self.folder.path(name) for name in names if name.endswith(".parquet") and name[0] not in "._"]
+        files = [(folder, name) for folder in self.folders for name in sorted(folder.files())]
+        return [folder.path(name) for folder, name in files if name.endswith(".parquet") and name[0] not in "._"]
 
     @cached_property
     def _schema(self) -> pa.Schema:
-        return pq.read_schema(self.paths[0], filesystem=self.folder.filesystem)
+        return pq.read_schema(self.paths[0], filesystem=self._filesystem)
 
     @property
     def columns(self) -> list[str]:
@@ -66,11 +72,11 @@ class Staged:
             plain = pa.schema(map(_without_views, self._schema))
             fields = from_arrow_schema(plain, prefer_timestamp_ntz=True)
         schema = StructType([StructField(field.name, field.dataType) for field in fields])
-        return self.spark.read.schema(schema).parquet(for_engine(self.spark, self.folder.uri))
+        return self.spark.read.schema(schema).parquet(*[for_engine(self.spark, folder.uri) for folder in self.folders])
 
     @cached_property
     def count(self) -> int:
-        return sum(pq.read_metadata(path, filesystem=self.folder.filesystem).num_rows for path in self.paths)
+        return sum(pq.read_metadata(path, filesystem=self._filesystem).num_rows for path in self.paths)
 
     @property
     def may_have_rows(self) -> bool:
@@ -78,7 +84,7 @@ class Staged:
 
     def record_batches(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
         for path in self.paths:
-            with pq.ParquetFile(path, filesystem=self.folder.filesystem, coerce_int96_timestamp_unit="us") as file:
+            with pq.ParquetFile(path, filesystem=self._filesystem, coerce_int96_timestamp_unit="us") as file:
                 yield from file.iter_batches(columns=columns)
 
     def batches(self, column: str, **having: str) -> Iterator[pa.Array]:
@@ -135,7 +141,7 @@ class Scratch:
             return rows
         frame, folder = rows.rows if isinstance(rows, Planned) else rows, self.new_folder()
         frame.write.option("compression", "snappy").parquet(for_engine(frame.sparkSession, folder.uri))
-        if not (staged := Staged(frame.sparkSession, folder)).paths:  # An engine may write no file for no rows.
+        if not (staged := Staged(frame.sparkSession, (folder,))).paths:  # An engine may write no file for no rows.
             # A mount may also be slow to show what another machine wrote, and no rows would then delete their groups.
             if not local_sail.is_ours(frame.sparkSession) and not frame.isEmpty():
                 raise LakeError(f"The engine wrote rows to {folder.uri}, which lists as empty from here. Run again.")
@@ -143,10 +149,15 @@ class Scratch:
             return self.holding(frame.sparkSession, schema.empty_table())
         return staged
 
+    def stage_union(self, frames: Iterable[DataFrame]) -> Staged:
+        """Of frames with the same columns and types. One query is planned on one core, so each is its own."""
+        parts = at_once(self.stage, frames)
+        return Staged(parts[0].spark, tuple(folder for part in parts for folder in part.folders))
+
     def holding(self, spark: SparkSession, rows: pa.Table) -> Staged:
         pq.write_table(rows, content := pa.BufferOutputStream())
         (folder := self.new_folder()).write("0.parquet", content.getvalue().to_pybytes())
-        return Staged(spark, folder)
+        return Staged(spark, (folder,))
 
     def view(self, rows: DataFrame) -> str:
         """A name for them in the engine's SQL."""

@@ -17,6 +17,7 @@ from retail_lake.lakehouse.readers.duckdb_reader import connect, in_one_line
 from retail_lake.lakehouse.readers.table_files import TableFiles, from_files, identifier, text
 from retail_lake.lakehouse.scratch import Found, Planned, Scratch, Staged
 from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.storage import Folder
 from retail_lake.lakehouse.tables.catalog import CatalogTables
 from retail_lake.lakehouse.tables.data_files import require_files
 from retail_lake.lakehouse.tables.folder import FolderTables
@@ -52,8 +53,8 @@ class Search:
     _open: dict[tuple[str, int | None], tuple[TableFiles, list[str]]] = field(default_factory=dict)
     # By the whole query. It names its files, which never change.
     _found: dict[str, Staged] = field(default_factory=dict)
-    # The engine's query for the rows in a folder of the scratch space.
-    _views: dict[str, str] = field(default_factory=dict)
+    # The engine's query for the rows in some folders of the scratch space.
+    _views: dict[tuple[Folder, ...], str] = field(default_factory=dict)
 
     @cached_property
     def at_hand(self) -> FolderTables | None:
@@ -74,7 +75,7 @@ class Search:
         if (query := f"{self._named(self.at_hand, relations)} {sql}") not in self._found:
             (folder := self.scratch.new_folder()).create()
             self._in_process(f"COPY ({query}) TO {text(folder.path('0.parquet'))}")
-            self._found[query] = Staged(self.tables.spark, folder)
+            self._found[query] = Staged(self.tables.spark, (folder,))
         return self._found[query]
 
     def stage(self, sql: str, /, **relations: Relation) -> Staged:
@@ -98,9 +99,9 @@ class Search:
             case Planned():
                 return rows.sql
             case Staged():
-                if rows.folder.uri not in self._views:
-                    self._views[rows.folder.uri] = self._select(rows.rows)
-                return self._views[rows.folder.uri]
+                if rows.folders not in self._views:
+                    self._views[rows.folders] = self._select(rows.rows)
+                return self._views[rows.folders]
             case Stored() if isinstance(self.tables, CatalogTables):
                 version = self.tables.shown(rows.name, rows.version)
                 return f"{self.tables.select(rows.name, version)} WHERE {rows.where()}"
@@ -139,6 +140,7 @@ class Search:
         return sizes == sorted(held.table.get_add_actions()["size_bytes"].to_pylist())
 
     def _in_process(self, sql: str) -> list[dict[str, Any]]:
+        """Not through a relation, whose query DuckDB would plan twice."""
         with self._database.cursor() as cursor, in_one_line():
-            result = cursor.sql(sql)
-            return [] if result is None else list(result.to_arrow_table().to_pylist())
+            names = [name for name, *_ in cursor.execute(sql).description]
+            return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]

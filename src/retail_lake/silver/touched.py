@@ -74,9 +74,9 @@ class Finder:
         # With no rows at all, the table still needs its columns.
         rows = self._bronze_rows(table) or {feeds[0].name: bronze.rows(self.lake, self.work, feeds[0]).limit(0)}
         feeds = [feed for feed in feeds if feed.name in rows]
-        found = union(self._parsed(rows[feed.name], table, feed, extras) for feed in feeds)
         lost_in = F.expr(f"IF({MAY_HAVE_LOST_ITS_KEY}, delivery, NULL)")
-        staged = self.search.scratch.stage(found.withColumn("_lost_in", lost_in))
+        found = (self._parsed(rows[feed.name], table, feed, extras).withColumn("_lost_in", lost_in) for feed in feeds)
+        staged = self.search.scratch.stage_union(found)
         return Touched(table, feeds, extras, staged, self._in_their_place(staged, table, feeds))
 
     def _bronze_rows(self, table: SilverTable) -> dict[str, DataFrame]:
