@@ -82,9 +82,11 @@ def _by_what_changed(
         return None
     gained, lost = _asking(search, versions, before), _asking(search, before, versions)
     try:
-        added, removed = Tally.of(gained, versions, work.published_load), Tally.of(lost, before)
+        (added, removed), gold = both(
+            partial(at_once, Tally.of, (gained, lost), (versions, before), (work.published_load, 0)),
+            partial(gold_against_silver, gained, expected if with_gold else (), lost),
+        )
         totals = Tally(work.published_tally).plus(added).plus(removed, -1)
-        gold = gold_against_silver(gained, expected, lost) if with_gold else ()
         return None if [*unaccounted_rows(totals.by_feed(), work.ledger.rows), *gold] else (totals, added.new)
     except VersionExpired:
         return None

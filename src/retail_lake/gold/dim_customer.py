@@ -151,7 +151,7 @@ def dim_customer(sales: DataFrame, customers: DataFrame | None = None) -> DataFr
         dimension_key(source, customer, F.unix_micros("valid_from")).alias("customer_key"),
         dimension_key(source, customer).alias("person_key"),
         *(source.alias("source"), customer, or_unknown("city"), or_unknown("country")),
-        *("valid_from", "valid_to", "is_current", *extra_columns(versions)),
+        *("valid_from", "valid_to", "is_current", *([] if customers is None else extra_columns(customers))),
     ).unionByName(unknown, allowMissingColumns=True)
 
 

@@ -8,7 +8,6 @@ from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.scratch import Found
 from retail_lake.lakehouse.spark import DataFrame, F
-from retail_lake.lakehouse.sql import quoted
 from retail_lake.lakehouse.tables.declaration import Flag, Number, Text, Timestamp
 from retail_lake.silver.catalogue import periods
 from retail_lake.silver.extras import our_name
@@ -80,7 +79,7 @@ def with_costs(
     rows = with_sql(rows, reporting_cost=f"IF(unit_cost IS NULL, {listed}, reporting_cost)")
     named = "CASE WHEN reporting_cost IS NULL THEN NULL WHEN unit_cost IS NULL THEN 'catalogue' ELSE 'line' END"
     rows = with_sql(rows, **{source: named}, _listed_cost="_cost", _listed_in="_in")
-    return rows.select(*map(quoted, dict.fromkeys([*facts.columns, source, "_listed_cost", "_listed_in"])))
+    return rows.drop("_product", "_from", "_to", "_cost", "_in", "_cost_rate")
 
 
 def with_stale_costs(build: Build, groups: Groups, exchange: Exchange) -> Groups:

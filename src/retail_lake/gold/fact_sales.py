@@ -1,5 +1,8 @@
 """Sales."""
 
+from functools import partial
+from operator import call
+
 from retail_lake.gold import columns
 from retail_lake.gold.columns import STORE, date_key, extra_columns, key_or_unknown, or_unknown, product_key, store_key
 from retail_lake.gold.dim_customer import on_the_wrong_version, versions_since, with_customer_key, with_stale_keys
@@ -10,6 +13,7 @@ from retail_lake.lakehouse.frames.keys import fact_key
 from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.spark import DataFrame, F
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.declaration import Text
 from retail_lake.silver.sales import SALES
 from retail_lake.silver.values.exchange import Exchange
@@ -24,9 +28,10 @@ LABELS = ("city", "country", "pay_mode", "cashier_id")
 def _touched(build: Build, *, exchange: Exchange | None = None) -> Groups | None:
     """Silver judges a return together with the invoice that it names, so both are here."""
     touched = build.touched.get("sales")
-    sales, held = (rows_of(build, name, touched, "invoice_id", "sold_at") for name in ("sales", "fact_sales"))
+    lines = [partial(rows_of, build, name, touched, "invoice_id", "sold_at") for name in ("sales", "fact_sales")]
+    sales, held, customers = at_once(call, [*lines, partial(versions_since, build)])
     # The transform reads the sales several times.
-    groups = Groups(held, {"sales": build.stage(sales) if touched else sales, "dim_customer": versions_since(build)})
+    groups = Groups(held, {"sales": build.stage(sales) if touched else sales, "dim_customer": customers})
     groups = with_stale_keys(build, "fact_sales", groups, held)
     groups = with_stale_costs(build, groups, exchange) if exchange else groups
     return groups if touched or groups.amended is not None else None

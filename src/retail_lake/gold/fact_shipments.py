@@ -13,6 +13,7 @@ from retail_lake.lakehouse.graph.building import Build, Groups
 from retail_lake.lakehouse.graph.declaring import table
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.spark import DataFrame, F, Window
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.lakehouse.tables.declaration import Int, Text, Timestamp
 from retail_lake.silver.shipments import SHIPMENTS
 
@@ -55,8 +56,8 @@ def _touched(build: Build) -> Groups | None:
     parcels, has_list = _parcels(build), "customers" in build.graph["dim_customer"].reads
     if not (parcels or has_list):
         return None
-    shipments, held = (
-        rows_of(build, name, parcels, SHIPMENTS.group, "shipped_at") for name in ("shipments", "fact_shipments")
+    shipments, held = at_once(
+        lambda name: rows_of(build, name, parcels, SHIPMENTS.group, "shipped_at"), ("shipments", "fact_shipments")
     )
     ours = "_order_key" if "_order_key" in build.graph["fact_sales"].columns else "order_key"
     ours += ", store_key" * ("dim_store" in build.graph["fact_shipments"].reads)

@@ -13,6 +13,7 @@ from retail_lake.lakehouse.frames.ranges import Ranges
 from retail_lake.lakehouse.scratch import Staged
 from retail_lake.lakehouse.search import Relation, Search, Stored
 from retail_lake.lakehouse.spark import DataFrame
+from retail_lake.lakehouse.steps import at_once
 from retail_lake.silver.declared import silver_tables
 from retail_lake.silver.extras import extras_of
 from retail_lake.silver.outcomes import DUPLICATES, REJECTS
@@ -64,15 +65,20 @@ class TouchedGroups:
 
     @classmethod
     def find(cls, search: Search, work: Work, feeds: Sequence[Feed]) -> "TouchedGroups":
-        again, starts = revisits(search, work), {}
-        for table in silver_tables(feeds):
-            own = [*filter(table.is_of, feeds)]
-            for feed in own:
-                if not needs_parsing_for_its_groups(table, feed) and (queries := [*_starting_rows(work, feed, again)]):
-                    rows = _bronze_rows(search, work, feed, *queries)
-                    starts[feed.name] = groups_of(rows, feed, present_columns(work, feed), extras_of(own, work.ledger))
-        staged = search.scratch.stage(union(starts.values())) if starts else None
-        return cls(search, work, frozenset(starts), staged, again)
+        again = revisits(search, work)
+        starting = [
+            (table, feed, queries)
+            for table in silver_tables(feeds)
+            for feed in filter(table.is_of, feeds)
+            if not needs_parsing_for_its_groups(table, feed) and (queries := [*_starting_rows(work, feed, again)])
+        ]
+
+        def groups(table: SilverTable, feed: Feed, queries: list[Query]) -> DataFrame:
+            extras = extras_of(filter(table.is_of, feeds), work.ledger)
+            return groups_of(_bronze_rows(search, work, feed, *queries), feed, present_columns(work, feed), extras)
+
+        staged = search.scratch.stage(union(at_once(lambda one: groups(*one), starting))) if starting else None
+        return cls(search, work, frozenset(feed.name for _, feed, _ in starting), staged, again)
 
     def of_table(
         self,
@@ -116,4 +122,4 @@ class TouchedGroups:
         published = {f"held{place}": Stored(held, versions[held]) for place, held in enumerate(outcomes)}
         sql = " UNION ALL ".join([f"SELECT feed, _row {of_these}", *earlier])
         numbers = self.search.stage(sql, starts=self.starts, **published)
-        return {f.name: _bronze_rows(self.search, self.work, f, _numbered(f, numbers)) for f in feeds}
+        return dict(at_once(lambda f: (f.name, _bronze_rows(self.search, self.work, f, _numbered(f, numbers))), feeds))

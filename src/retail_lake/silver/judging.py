@@ -11,6 +11,7 @@ from retail_lake.lakehouse.graph.building import Build
 from retail_lake.lakehouse.merge import Merger
 from retail_lake.lakehouse.scratch import Found, Staged
 from retail_lake.lakehouse.spark import Column, DataFrame, F
+from retail_lake.lakehouse.steps import both
 from retail_lake.lakehouse.tables.declaration import Table
 from retail_lake.silver import mending, orders, outcomes, partners
 from retail_lake.silver.erased import as_nobodys
@@ -59,8 +60,9 @@ class Judge:
         return self.finder.for_table(table, partners.lookups(self.build, feeds), restated), restated
 
     def _accept(self, groups: Touched) -> None:
-        rows = _with_verdicts(groups, self.finder.work, self.build.merger)
-        self._match(groups.table, _accepted(rows, groups, self.finder.work), [groups])
+        work, merger = self.finder.work, self.build.merger
+        rows, held = both(partial(_with_verdicts, groups, work, merger), partial(self._held, groups.table, [groups]))
+        merger.match(groups.table, _accepted(rows, groups, work), held)
         self._judged[groups.table.name] = groups, rows
 
     @cached_property
@@ -69,15 +71,15 @@ class Judge:
 
     def _set_aside(self, table: Table) -> None:
         with self._one_at_a_time:
-            both = self._not_accepted
+            rows = self._not_accepted
         own = f"SELECT {', '.join(table.columns)} FROM set_aside WHERE {outcomes.HOLDS[table.name]}"
-        self._match(table, self.build.search.find(own, set_aside=both), [of for of, _ in self._judged.values()])
+        held = self._held(table, [of for of, _ in self._judged.values()])
+        self.build.merger.match(table, self.build.search.find(own, set_aside=rows), held)
 
-    def _match(self, table: Table, wanted: DataFrame | Found, touched: list[Touched]) -> None:
-        is_whole = table.name not in self.build.published
-        self.build.merger.match(table, wanted, None if is_whole else self._held(table, touched))
-
-    def _held(self, table: Table, touched: list[Touched]) -> Found:
+    def _held(self, table: Table, touched: list[Touched]) -> Found | None:
+        """None if the table is made whole."""
+        if table.name not in self.build.published:
+            return None
         parsed = {f"parsed_{groups.table.bare_name}": groups.staged for groups in touched}
         rows = " UNION ALL ".join(f"SELECT feed AS _feed, source_row AS _row FROM {name}" for name in parsed)
         nearby = Ranges.covering(batch for staged in parsed.values() for batch in staged.batches("source_row"))

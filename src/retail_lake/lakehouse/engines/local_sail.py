@@ -94,7 +94,8 @@ def start() -> SparkSession:
     with _lock:
         server = next(_uses, None)
         if server is None or server[1].poll() is not None:
-            gc.collect()  # A session refers to itself, so only this ends the old server.
+            if _sessions:
+                gc.collect()  # A session refers to itself, so only this ends the old server.
             server = _new_server()
             _uses = repeat(server, USES_OF_A_SERVER - 1)
         return server[0]
